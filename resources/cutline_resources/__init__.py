@@ -1,0 +1,8 @@
+"""The files that ship with Cutline."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+ICON = FOLDER / "icon.svg"
+HIRING_SAMPLE = FOLDER / "samples" / "simulated-hiring.csv"
+EIGHT_ROW_SAMPLE = FOLDER / "samples" / "eight-rows.csv"
