@@ -1,0 +1,57 @@
+"""The rows of one class, best first."""
+
+from typing import Any
+
+import numpy as np
+
+from cutline.metrics.arrays import Flags, Floats, Ints
+from cutline.metrics.order import stable_order
+
+
+class Ladder:
+    """One class's sorted rows. A row's *key* is its score, negated if need be so that the best key is the lowest."""
+
+    keys: Floats
+    weights: Floats | None = None
+    _cumulative: Floats | None = None
+
+    def __init__(self, members: Flags, scores: Floats, weights: Floats | None, sign: float) -> None:
+        if weights is None:
+            keys = _select(members, scores)
+            keys *= sign
+            keys.sort()
+            self.keys = keys[: keys.searchsorted(np.nan)]
+        else:
+            members = members & (weights > 0) & ~np.isnan(scores)
+            keys = _select(members, scores) * sign
+            order = stable_order(keys)
+            self.keys, self.weights = keys[order], _select(members, weights)[order]
+            self._cumulative = np.concatenate([[0.0], np.cumsum(self.weights)])
+        self.rows = len(self.keys)
+        self.total = float(self.cases(self.rows))
+
+    def cases(self, rows: Ints | int) -> Floats:
+        """How many cases the best `rows` rows stand for."""
+        return np.asarray(rows, dtype=np.float64) if self._cumulative is None else np.asarray(self._cumulative[rows])
+
+    def rows_before(self, keys: Floats | float) -> Ints:
+        """How many rows rank strictly better than each key."""
+        return np.asarray(self.keys.searchsorted(keys, side="left"))
+
+    def rows_through(self, keys: Floats | float) -> Ints:
+        """How many rows rank at least as well as each key."""
+        return np.asarray(self.keys.searchsorted(keys, side="right"))
+
+    def key_at(self, cases: Floats | float) -> Floats:
+        """The key of the row that holds the case with so many cases above it. The ladder must have a row."""
+        rows: Any = cases if self._cumulative is None else self._cumulative.searchsorted(cases, side="right") - 1
+        return np.asarray(self.keys[np.clip(rows, 0, self.rows - 1).astype(np.int64)])
+
+    def weighted_sum(self, values: Floats, start: int = 0) -> float:
+        """The sum over cases of `values`, which belong to the rows from `start` on."""
+        return float((values if self.weights is None else values * self.weights[start : start + len(values)]).sum())
+
+
+def _select(members: Flags, values: Floats) -> Floats:
+    """`values[members]`. A mask is quick only where the processor can predict it; indices are quick elsewhere."""
+    return values[members] if np.count_nonzero(members) > 0.9 * len(values) else values.compress(members)
