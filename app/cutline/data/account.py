@@ -1,0 +1,123 @@
+"""What became of every row of the file."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.data.wording import counted, listed, shortened
+
+LINES = 10
+EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The rows that share one fate, with the first few line numbers and examples."""
+
+    reason: str
+    rows: int
+    line_numbers: tuple[int, ...]
+    examples: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls, reason: str, chosen: NDArray[np.bool_], line_of: Callable[[int], int], examples: Iterable[str] = ()
+    ) -> "Entry":
+        rows: list[int] = []
+        count = int(np.count_nonzero(chosen))
+        while len(rows) < min(count, LINES):
+            start = rows[-1] + 1 if rows else 0
+            rows.append(start + int(chosen[start:].argmax()))
+        shown = [shortened(text) for text in dict.fromkeys(examples) if text.strip()]
+        return cls(reason, count, tuple(map(line_of, rows)), tuple(shown[:EXAMPLES]))
+
+    @property
+    def where(self) -> str:
+        more = " and more" if self.rows > len(self.line_numbers) else ""
+        return ", ".join(map(str, self.line_numbers)) + more
+
+    def __str__(self) -> str:
+        examples = f", such as {listed(self.examples)}" if self.examples else ""
+        return f"{counted(self.rows, 'row')} {self.reason} (line{'s' * (self.rows > 1)} {self.where}){examples}"
+
+
+@dataclass
+class Tally:
+    """Collects an `Entry` line by line."""
+
+    rows: int = 0
+    first: list[tuple[int, bytes]] = field(default_factory=list)
+
+    def add(self, line: int, text: bytes) -> None:
+        self.rows += 1
+        if len(self.first) < LINES:
+            self.first.append((line, text[:1000]))
+
+    def entry(self, reason: str) -> Entry:
+        texts = (shortened(text.decode(errors="replace")) for _, text in self.first if text.strip(b'",;|\t\r\n '))
+        return Entry(reason, self.rows, tuple(line for line, _ in self.first), tuple(dict.fromkeys(texts))[:EXAMPLES])
+
+
+@dataclass(frozen=True)
+class JoinAccount:
+    """How the keys matched. "Here" is the file of scores and "there" the outcomes file."""
+
+    file: str
+    matched: int
+    unmatched_here: Entry
+    unmatched_there: Entry
+    repeated_here: Entry
+    repeated_there: Entry
+    skipped_there: tuple[Entry, ...]
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        keys = (self.unmatched_here, self.unmatched_there, self.repeated_here, self.repeated_there)
+        return tuple(entry for entry in (*keys, *self.skipped_there) if entry.rows)
+
+    @property
+    def headline(self) -> str:
+        return (
+            f"{counted(self.matched, 'row')} matched in {self.file} and {self.unmatched_here.rows:,} did not. "
+            f"{counted(self.unmatched_there.rows, 'row')} of {self.file} matched nothing. "
+            f"Duplicate keys: {self.repeated_here.rows + self.repeated_there.rows:,}."
+        )
+
+
+@dataclass(frozen=True)
+class Account:
+    """Each row is counted once, so `used`, `no_outcome`, `no_score` and `skipped` add up to `read`."""
+
+    used: int
+    no_outcome: int
+    """Rows with a score but no outcome."""
+    no_score: int
+    """Rows with none of the scores."""
+    skipped: int
+    """Lines that are no rows, and rows of weight 0."""
+    entries: tuple[Entry, ...]
+    """The reasons. A row can have several."""
+    join: JoinAccount | None = None
+
+    @property
+    def read(self) -> int:
+        return self.used + self.no_outcome + self.no_score + self.skipped
+
+    @property
+    def headline(self) -> str:
+        return (
+            f"{counted(self.read, 'row')} read: {self.used:,} used, {self.no_outcome:,} with no outcome, "
+            f"{self.no_score:,} with no score, {self.skipped:,} skipped."
+        )
+
+    def lines(self) -> list[str]:
+        lines = [self.headline, *(f"  {entry}" for entry in self.entries)]
+        if self.join:
+            lines += [self.join.headline, *(f"  {entry}" for entry in self.join.entries)]
+        return lines
+
+    def as_json(self) -> dict[str, Any]:
+        return {"read": self.read, **asdict(self)}

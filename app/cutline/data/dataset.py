@@ -1,0 +1,94 @@
+"""A loaded file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from cutline.data.account import Account
+from cutline.data.columns import Columns
+from cutline.data.guessing.names import find_column
+from cutline.data.guessing.profile import Kind
+from cutline.data.progress import Progress, unwatched
+from cutline.data.roles import Roles
+from cutline.data.source import Source
+from cutline.data.values.arrays import Texts, scalar, to_numpy
+from cutline.data.values.categories import as_strings
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Immutable, and safe to read from several threads. The methods that take `progress` belong on a worker."""
+
+    source: Source
+    roles: Roles
+    """Complete, and in the file's own spelling. `id`, `weight` and `count` are None where there is none."""
+    guessed: tuple[str, ...]
+    """The fields of `roles` that were guessed."""
+    labels: NDArray[np.int8]
+    """1 for positive, 0 for negative, -1 for no outcome."""
+    scores: Mapping[str, NDArray[np.float64]]
+    """As in the file, never flipped or rescaled. NaN is no score."""
+    weights: NDArray[np.float64] | None
+    """From the weight or the count column."""
+    positive_name: str
+    negative_name: str
+    account: Account
+    _columns: Columns = field(repr=False)
+
+    @property
+    def rows(self) -> int:
+        return len(self.labels)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self._columns.table.names
+
+    @cached_property
+    def kinds(self) -> Mapping[str, Kind]:
+        """A guess for each column, from the first rows."""
+        return MappingProxyType({name: profile.kind for name, profile in self._columns.profiles.items()})
+
+    def column_named(self, name: str, option: str = "the option's") -> str:
+        """The file's own spelling of a name that a user typed after `option`."""
+        return find_column(name, self.columns, "", option)
+
+    def cells(self, rows: NDArray[np.integer[Any]]) -> list[list[str]]:
+        """The original text of every column of these rows."""
+        return self._columns.table.cells(np.asarray(rows, np.intp))
+
+    def find(self, text: str, progress: Progress = unwatched) -> NDArray[np.intp]:
+        """The rows whose id equals the text or, failing that, contains it in any case."""
+        text = text.strip()
+        if not text or self.roles.id is None:
+            return np.empty(0, np.intp)
+
+        def closeness(ids: Texts) -> NDArray[np.uint8]:
+            contains = to_numpy(pc.match_substring(ids, text, ignore_case=True))
+            equals = to_numpy(pc.equal(pc.utf8_trim_whitespace(ids), scalar(text))) if contains.any() else contains
+            return contains.view(np.uint8) + equals
+
+        found = np.concatenate(self._columns.table.scan([(self.roles.id, closeness)], progress)[0])
+        return np.flatnonzero(found == max(1, found.max()))
+
+    def categories(self, name: str, progress: Progress = unwatched) -> tuple[NDArray[np.int32], tuple[str, ...]]:
+        """Each row's code, -1 for a blank, and the trimmed texts in order of appearance."""
+        codes, texts = self._columns.categories(self.column_named(name), progress)
+        return codes, as_strings(texts)
+
+    def numbers(self, name: str, progress: Progress = unwatched) -> NDArray[np.float64]:
+        """NaN where a value is missing. Text that is no number is refused."""
+        return self._columns.numbers(self.column_named(name), self.roles.missing_scores, progress)
+
+    def dates(self, name: str, progress: Progress = unwatched) -> NDArray[np.datetime64]:
+        """In seconds, NaT where a value is missing. Asks if the order of day and month is in doubt."""
+        return self._columns.dates(self.column_named(name), progress)
+
+    def fingerprint(self, progress: Progress = unwatched) -> str:
+        """The SHA-256 of the file as it was read."""
+        return self._columns.table.file.fingerprint(progress)

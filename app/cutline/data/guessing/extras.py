@@ -1,0 +1,26 @@
+"""The id, count and weight columns, which a file need not have."""
+
+from collections.abc import Sequence
+
+from cutline.data.guessing.names import COUNT_NAMES, WEIGHT_NAMES, names_id, squeezed
+from cutline.data.guessing.profile import Kind, Profile
+
+
+def guess_id(spare: Sequence[Profile]) -> str | None:
+    named = [column for column in spare if names_id(column.name)]
+    unique = [column for column in spare if column.is_unique and (column.kind is Kind.TEXT or column.is_serial)]
+    best = [column for column in named if column.is_unique] or named or unique
+    return best[0].name if best else None
+
+
+def guess_count(spare: Sequence[Profile]) -> str | None:
+    """Only in a table that looks grouped, since beside an id or other figures "count" is likely a plain feature."""
+    counts = [column for column in spare if squeezed(column.name) in COUNT_NAMES and column.is_whole]
+    groups = [column for column in spare if column.kind in (Kind.CATEGORY, Kind.DATE) or not column.present]
+    row_numbers = [column for column in spare if column.name == "Column 1" and column.is_serial]
+    return counts[0].name if len(counts) == 1 == len(spare) - len(groups) - len(row_numbers) else None
+
+
+def guess_weight(spare: Sequence[Profile]) -> str | None:
+    """Only by a name such as sample_weight, since plain "weight" may be in kilograms."""
+    return next((column.name for column in spare if squeezed(column.name) in WEIGHT_NAMES and column.is_numeric), None)

@@ -1,0 +1,102 @@
+"""Which columns are a model's score for the positive class."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from cutline.data.guessing import names
+from cutline.data.guessing.names import mentions, words
+from cutline.data.guessing.profile import Kind, Profile
+from cutline.data.refusal import Answer, Question
+from cutline.data.roles import MOST_SCORES
+from cutline.data.values.outcomes import MOST_ANSWERS, Classes, synonyms, value_key
+from cutline.data.wording import listed, quoted
+
+
+def guess_scores(columns: Sequence[Profile], classes: Classes) -> tuple[str, ...]:
+    """Every column that is clearly such a score, in the file's order."""
+    has_decision = any(names.names_decision(column.name) and len(column.values) == 2 for column in columns)
+    numeric = [column for column in columns if _may_be_score(column)]
+    for_class = {column.name: _class_named(column.name, classes) for column in numeric}
+    eligible = [
+        column
+        for column in numeric
+        if for_class[column.name] is not False and not (has_decision and _is_confidence_in_decision(column))
+    ]
+    names_classes = False in for_class.values()
+    named = [
+        column
+        for column in eligible
+        if names.names_score(column.name) or (for_class[column.name] and (names_classes or column.is_probability))
+    ]
+    named = [column for column in named if not mentions(column.name, names.MEASUREMENT_WORDS)] or named
+    if any(names.names_probability(column.name) for column in named):
+        named = [column for column in named if names.names_probability(column.name) or not column.is_whole]
+    if named and not _has_complements(named[:MOST_SCORES]):
+        return tuple(column.name for column in named[:MOST_SCORES])
+
+    probabilities = [column for column in eligible if column.is_probability]
+    for candidates in (eligible, probabilities):
+        if len(candidates) == 1 and not named and len(eligible) == len(numeric):
+            return (candidates[0].name,)
+    raise _ask([column.name for column in named or probabilities or numeric], classes)
+
+
+def _may_be_score(column: Profile) -> bool:
+    name = column.name
+    if not column.present:  # its numbers may start below the first rows
+        return False
+    if column.kind is not Kind.NUMBER or names.names_id(name):
+        return False
+    if column.is_whole and names.names_decision(name) and not mentions(name, frozenset({"score"})):
+        return len(column.values) > MOST_SCORES
+    if column.is_whole and mentions(name, names.SERIAL_WORDS | names.DATE_WORDS):
+        return False
+    is_weight = names.squeezed(name) in names.COUNT_NAMES | names.WEIGHT_NAMES | names.WEIGHT_WORDS
+    return names.names_score(name) or not (column.is_serial or is_weight)
+
+
+def _class_named(name: str, classes: Classes) -> bool | None:
+    """True for the likes of p1 and "P (class=yes)", False for those of another class, None for any other name."""
+
+    def longest_mention(values: Sequence[str]) -> int:
+        spellings = {words(spelling) for value in values for spelling in (value, *synonyms(value_key(value)))}
+        return max((len(each) for each in spellings if _mentions_class(name, each)), default=0)
+
+    positive = longest_mention([classes.positive])
+    other = longest_mention([*classes.negatives, *classes.ignored, classes.negative_name])
+    if positive or other:
+        return positive > other and not (
+            words(name)[-positive - 1 :][0] in names.NEGATIONS and len(words(name)) > positive
+        )
+    return False if mentions(name, names.NEGATIONS) else None
+
+
+def _mentions_class(name: str, value: tuple[str, ...]) -> bool:
+    """The value ends the name, as in prob_yes, or is followed by one word for a score, as in yes_probability."""
+    parts = words(name)
+    leads = parts[:-1] == value and names.names_score(parts[-1]) and value != ("y",) if parts else False
+    return bool(value) and (parts[-len(value) :] == value or leads)
+
+
+def _is_confidence_in_decision(column: Profile) -> bool:
+    """Some tools write the probability of whichever class they chose, which is never under a half."""
+    vague = names.squeezed(column.name) in ("confidence", "predictionscore", "prediction", "score", "probability")
+    return vague and column.is_probability and column.finite.min() >= 0.5 and len(column.finite) > 3
+
+
+def _has_complements(columns: Sequence[Profile]) -> bool:
+    sums = (first.numbers + second.numbers for first, second in combinations(columns, 2))
+    known = (total[np.isfinite(total)] for total in sums)
+    return any(len(total) and any(np.allclose(total, whole, rtol=0.011) for whole in (1, 100)) for total in known)
+
+
+def _ask(rivals: list[str], classes: Classes) -> Question:
+    cause = (
+        f"Which column holds the model's score for {quoted(classes.positive)}? It could be {listed(rivals, 'or')}."
+        if rivals
+        else "No column looks like a score: a number for each row, by which the model ranks them."
+    )
+    answers = [Answer(name, roles={"scores": (name,)}) for name in rivals if len(rivals) <= MOST_ANSWERS]
+    return Question(cause, option_hint="Name the column with --score COL.", about="scores", answers=answers)

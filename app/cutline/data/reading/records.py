@@ -1,0 +1,81 @@
+"""Delimited text as records. A record is one line, or several where a quoted cell holds a line break."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from cutline.data.limits import LONGEST_ROW
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+LINE_BREAK_IN_CELL = "\v"
+"""Stands for a line break in text converted from typed cells, where each row must stay on one line."""
+
+csv.field_size_limit(2 * LONGEST_ROW)
+
+
+class Record(NamedTuple):
+    cells: list[str]
+    line: int
+    """Its first line within the text, from 0."""
+    start: int
+    text: bytes
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    multiline: bool = True
+    converted: bool = False
+
+    def records(self, text: bytes) -> Iterator[Record]:
+        lines = text.splitlines(keepends=True)
+        reader = self._reader(line.decode(errors="replace") for line in lines)
+        first = start = 0
+        for cells in reader:
+            raw = b"".join(lines[first : reader.line_num])
+            yield Record(cells, first, start, raw)
+            first, start = reader.line_num, start + len(raw)
+
+    def cells(self, records: Iterable[bytes]) -> list[list[str]]:
+        """The cells of whole records."""
+        return list(self._reader(record.decode(errors="replace") for record in records))
+
+    def last_record_end(self, text: bytes, limit: int) -> int:
+        """The last place up to `limit` at which a record ends, or 0."""
+        while True:
+            end = max(text.rfind(b"\n", 0, limit), text.rfind(b"\r", 0, max(0, limit - 1))) + 1
+            limit = self.open_quote(text, end)
+            if limit == end:
+                return end
+
+    def open_quote(self, text: bytes, end: int) -> int:
+        """Where the quoted cell starts that is still open at `end`; `end` if there is none."""
+        if not self.multiline or text.find(b'"', 0, end) < 0:
+            return end
+        before_cell = re.escape(self.separator.encode()) + rb"\r\n"
+        # Whatever came before, no cell is open after a lone quote that follows ordinary text.
+        closed = re.compile(rb'(?s).*[^%b" ]"(?!")' % before_cell).match(text, 0, end)
+        cell = rb'(?: *+"(?:[^"]++|"")*+"| *+(?!"))'
+        rest = rb"[^%b]*+" % before_cell
+        whole_cells = re.compile(rb"%b%b(?:[%b]%b%b)*+" % (b"" if closed else cell, rest, before_cell, cell, rest))
+        found = whole_cells.match(text, closed.end() if closed else 0, end)
+        return found.end() if found else 0
+
+    def _reader(self, lines: Iterable[str]) -> "Reader":
+        if self.converted:
+            lines = (line.replace(LINE_BREAK_IN_CELL, "\n") for line in lines)
+        elif not self.multiline:
+            lines = map(self._with_quotes_closed, lines)
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
+
+    def _with_quotes_closed(self, line: str) -> str:
+        """The line with each quotation mark that opens a cell and never closes it made part of the text."""
+        text = line.encode()
+        while (opened := Dialect(self.separator).open_quote(text, len(text))) < len(text):
+            quote = text.index(b'"', opened)
+            text = text[:quote] + b'""""' + text[quote + 1 :]
+        return text.decode()

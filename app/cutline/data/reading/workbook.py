@@ -1,0 +1,106 @@
+"""A sheet of an Excel or OpenDocument workbook as CSV text."""
+
+import csv
+import io
+import zipfile
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from cutline.data.limits import check_memory
+from cutline.data.reading.records import LINE_BREAK_IN_CELL
+from cutline.data.refusal import Answer, Question, Unreadable
+from cutline.data.values.numbers import is_number
+from cutline.data.wording import listed, quoted
+
+MEMORY_PER_UNPACKED_BYTE = 3
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    choices: tuple[str, ...]
+    text: bytes
+    """One line for each row, so that line numbers are the spreadsheet's row numbers."""
+
+
+@lru_cache(maxsize=2)  # a workbook is read for its preview and again for its rows, perhaps beside an outcomes file
+def read_sheet(path: Path, stamp: object, wanted: str | None) -> Sheet:
+    """`stamp` tells one version of the file from the next."""
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                check_memory(path.name, MEMORY_PER_UNPACKED_BYTE * sum(part.file_size for part in archive.infolist()))
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            names = tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
+            sheet = _choose(book, names, wanted, path.name)
+            return Sheet(sheet.name, names, _as_csv(sheet))
+    except PasswordError as error:
+        raise Unreadable(f"{path.name} is protected by a password. Save a copy without one.") from error
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise Unreadable(
+            f"{path.name} cannot be read as a workbook: it is damaged, protected by a password, or something else. "
+            "If it is a zip archive, unpack it first."
+        ) from error
+
+
+def _choose(book: CalamineWorkbook, names: tuple[str, ...], wanted: str | None, file_name: str) -> CalamineSheet:
+    if wanted is None:
+        hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
+        filled = [sheet for name in names if name not in hidden and (sheet := book.get_sheet_by_name(name)).height]
+        tables = [sheet for sheet in filled if _holds_figures(sheet)] or filled
+        if not tables:
+            raise Unreadable(f"{file_name} is empty.")
+        if len(tables) == 1:
+            return tables[0]
+        doubt = f"{file_name} has several sheets: {listed(names)}."
+    else:
+        for name in names:
+            if name.strip().casefold() == wanted.strip().casefold():
+                return book.get_sheet_by_name(name)
+        doubt = f"{file_name} has no sheet {quoted(wanted)}. It has {listed(names)}."
+    raise Question(
+        f"{doubt} Which one should be read?",
+        option_hint="Name it with --sheet NAME.",
+        about="sheet",
+        answers=[Answer(name, source={"sheet": name}) for name in names],
+    )
+
+
+def _holds_figures(sheet: CalamineSheet) -> bool:
+    """Tells a table from a sheet of notes."""
+    rows = [[_as_text(cell) for cell in row if cell != ""] for row in islice(sheet.iter_rows(), 200)]
+    return sum(len(row) > 1 and any(map(is_number, row)) for row in rows) > 1
+
+
+def _as_csv(sheet: CalamineSheet) -> bytes:
+    text = io.StringIO()
+    if sheet.height:
+        rows = ([_as_text(cell) for cell in row] for row in sheet.iter_rows(keep_errors=True))
+        csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode(errors="replace")
+
+
+def _as_text(cell: object) -> str:
+    match cell:
+        case str():
+            return cell.replace("\r\n", "\n").replace("\r", "\n").replace("\n", LINE_BREAK_IN_CELL)
+        case bool():
+            return str(cell).upper()
+        case float() if cell.is_integer() and abs(cell) < 1e21:
+            return str(int(cell))
+        case CellError():
+            return cell.value
+        case _:
+            return str(cell)

@@ -1,0 +1,30 @@
+"""What the columns mean."""
+
+from dataclasses import dataclass
+
+MOST_SCORES = 8
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Column names and outcome values. What is left out is guessed."""
+
+    outcome: str | None = None
+    positive: str | None = None
+    ignore_outcomes: tuple[str, ...] = ()
+    """Outcome values that count as no outcome."""
+    one_vs_rest: bool = False
+    """Whether every other outcome value is negative."""
+    scores: tuple[str, ...] = ()
+    lower_is_better: tuple[str, ...] = ()
+    score_maximum: float = 1.0
+    """The score that means certainty: 100 for percentages."""
+    missing_scores: tuple[str, ...] = ()
+    """Texts that mean no score, besides the usual spellings."""
+    id: str | None = None
+    weight: str | None = None
+    count: str | None = None
+    skip_unweighted: bool = False
+    """Whether a row with no weight or count is left out."""
+    declined: tuple[str, ...] = ()
+    """Those of "id" and "weight" that the file is known not to have. "weight" covers counts too."""

@@ -1,0 +1,47 @@
+"""Where a table comes from, and how it was saved."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, with overrides for what is otherwise detected. None means: detect it, and ask where in doubt."""
+
+    path: Path
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    header_row: int | None = None
+    """The line that holds the column names, counted from 1. With 0 there is none."""
+    decimal_mark: str | None = None
+    day_first: bool | None = None
+    """Whether 01/02/2024 is in February."""
+    multiline_cells: bool | None = None
+    """Whether a quotation mark may carry a cell on to the next line."""
+    uneven_rows: Literal["skip", "keep"] | None = None
+    """What becomes of rows whose cells do not fit the columns."""
+    outcomes_file: Path | None = None
+    outcomes_sheet: str | None = None
+    key: str | None = None
+    """The column by which rows are matched to the outcomes file."""
+    outcomes_key: str | None = None
+    """That column's name in the outcomes file."""
+    loose_keys: bool | None = None
+    """Whether keys match that differ only in case, leading zeros or a final .0."""
+    repeated_keys: Literal["first", "last"] | None = None
+    """Which row counts where the outcomes file gives one key several outcomes."""
+    pasted: str | None = field(default=None, repr=False)
+    """Cells from the clipboard. `path` then only lends its name."""
+
+    @property
+    def name(self) -> str:
+        return self.path.name or str(self.path)
+
+
+def pasted_source(text: str) -> Source:
+    return Source(Path("Pasted cells"), pasted=text)

@@ -1,0 +1,11 @@
+"""The ways in which tools and people write "no value"."""
+
+MISSING = frozenset(
+    {"", "-", "--", "---", "–", "—", "−", ".", "?", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat", "\\n"}
+    | {"null", "(null)", "<null>", "[null]", "none", "nil", "missing", "(blank)", "k.a.", "n.v.t."}
+    | {"#n/a", "#na", "#n/a n/a", "#nv", "#n/d", "#null!", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
+)
+
+
+def is_missing(text: str) -> bool:
+    return text.strip().lower() in MISSING
