@@ -57,7 +57,6 @@ def source_and_roles(options: Namespace) -> tuple[Source, Roles]:
     }
 
     def fields_of(kind: type[Source | Roles]) -> dict[str, Any]:
-        values = {field.name: given[field.name] for field in fields(kind) if given.get(field.name) is not None}
-        return {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
+        return {field.name: given[field.name] for field in fields(kind) if given.get(field.name) is not None}
 
-    return Source(**fields_of(Source)), Roles(**fields_of(Roles))
+    return Source(**fields_of(Source)), Roles.from_json(fields_of(Roles))

@@ -4,6 +4,7 @@ from cutline.data.account import Account
 from cutline.data.dataset import Dataset
 from cutline.data.guessing.profile import Kind
 from cutline.data.loading import load
+from cutline.data.previewing import Preview, preview
 from cutline.data.progress import Cancelled, Progress, unwatched
 from cutline.data.refusal import Answer, Question, Refusal, Unreadable
 from cutline.data.roles import Roles
@@ -15,6 +16,7 @@ __all__ = [
     "Cancelled",
     "Dataset",
     "Kind",
+    "Preview",
     "Progress",
     "Question",
     "Refusal",
@@ -23,5 +25,6 @@ __all__ = [
     "Unreadable",
     "load",
     "pasted_source",
+    "preview",
     "unwatched",
 ]

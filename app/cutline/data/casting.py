@@ -36,9 +36,12 @@ def cast_roles(columns: Columns, given: Roles, progress: Progress) -> Casting:
         outcome = roles.outcome or _guess_outcome(columns, roles)
         roles = replace(roles, outcome=outcome)
         values = _outcome_values(columns, outcome, roles, progress)
-        classes = classify(outcome, values, roles)
+        classes = classify(
+            outcome, values, replace(roles, one_vs_rest=True)
+        )  # a third value need not stop the guessing
         roles = replace(roles, positive=classes.positive)
         roles = replace(roles, scores=roles.scores or guess_scores(_spare(columns, roles), classes))
+        classify(outcome, values, roles)
         _check_consistent(roles)
     except Refusal as refusal:
         doubt = refusal

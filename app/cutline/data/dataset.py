@@ -71,7 +71,7 @@ class Dataset:
         def closeness(ids: Texts) -> NDArray[np.uint8]:
             contains = to_numpy(pc.match_substring(ids, text, ignore_case=True))
             equals = to_numpy(pc.equal(pc.utf8_trim_whitespace(ids), scalar(text))) if contains.any() else contains
-            return contains.view(np.uint8) + equals
+            return np.asarray(contains.view(np.uint8) + equals)
 
         found = np.concatenate(self._columns.table.scan([(self.roles.id, closeness)], progress)[0])
         return np.flatnonzero(found == max(1, found.max()))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,8 @@ from cutline.data.columns import Columns
 from cutline.data.dataset import Dataset
 from cutline.data.limits import too_large_for_memory
 from cutline.data.progress import Progress, unwatched
-from cutline.data.reading.join import JoinedTable, open_table
+from cutline.data.reading.join import JoinedTable, with_outcomes
+from cutline.data.reading.table import FileTable, Request
 from cutline.data.refusal import Answer, Question, Refusal
 from cutline.data.roles import Roles
 from cutline.data.source import Source
@@ -31,17 +33,18 @@ def load(
 
     With `figures_only`, no copy of the text is kept: there are no `cells`, and further columns come from the file.
     """
+    progress(f"Opening {source.name}", 0)
     try:
-        return _load(open_columns(source, progress, keep_text=not figures_only), roles, progress)
+        return read_dataset(open_columns(FileTable(source, keep_text=not figures_only), progress), roles, progress)
     except MemoryError as error:
         raise too_large_for_memory(source.name) from error
 
 
-def open_columns(source: Source, progress: Progress, *, keep_text: bool) -> Columns:
-    progress(f"Opening {source.name}", 0)
-    table = open_table(source, progress, keep_text=keep_text)
-    if not table.sample and table.sample_is_whole:
+def open_columns(file: FileTable, progress: Progress) -> Columns:
+    source = file.source
+    if not file.sample and file.sample_is_whole:
         raise Question(f"{source.name} has column names but no rows below them.", about="header_row")
+    table = with_outcomes(file, progress)
     if len(table.names) == 1:
         raise Question(
             f"{source.name} seems to have just one column, but an outcome and a score are needed.",
@@ -51,15 +54,16 @@ def open_columns(source: Source, progress: Progress, *, keep_text: bool) -> Colu
     return Columns(table)
 
 
-def _load(columns: Columns, given: Roles, progress: Progress) -> Dataset:
+def read_dataset(columns: Columns, given: Roles, progress: Progress) -> Dataset:
     table = columns.table
     casting = cast_roles(columns, given, progress)
     roles = casting.roles
     if casting.doubt or roles.outcome is None:
-        table.scan([], progress) if table.sample_is_whole else None  # a broken row is the likelier cause
+        if table.sample_is_whole:
+            table.scan([], progress)  # a broken row, if there is one, is the likelier cause
         raise casting.doubt or AssertionError
     weight_name = roles.weight or roles.count
-    requests = [(roles.outcome, categories.encode)]
+    requests: list[Request] = [(roles.outcome, categories.encode)]
     requests += [columns.number_request(name, roles.missing_scores) for name in roles.scores]
     requests += [columns.number_request(weight_name)] if weight_name else []
     parts = table.scan(requests, progress)
@@ -81,8 +85,7 @@ def _load(columns: Columns, given: Roles, progress: Progress) -> Dataset:
 
     unknown = [text for text, label in zip(values, label_of_code, strict=True) if label < 0]
     arrays = {name: score.values for name, score in scores.items()}
-    for array in (labels, *arrays.values(), *([] if weights is None else [weights])):
-        array.flags.writeable = False
+    _freeze(labels, weights, *arrays.values())
     return Dataset(
         source=table.source,
         roles=replace(roles, positive=classes.positive, ignore_outcomes=classes.ignored),
@@ -97,6 +100,12 @@ def _load(columns: Columns, given: Roles, progress: Progress) -> Dataset:
     )
 
 
+def _freeze(*arrays: NDArray[Any] | None) -> None:
+    for array in arrays:
+        if array is not None:
+            array.flags.writeable = False
+
+
 def _checked_scores(columns: Columns, name: str, parts: list[Numbers], roles: Roles) -> Numbers:
     numbers = columns.merge_numbers(name, parts)
     if np.isnan(numbers.values).all():
@@ -106,11 +115,11 @@ def _checked_scores(columns: Columns, name: str, parts: list[Numbers], roles: Ro
             about="scores",
         )
     if numbers.odd:
-        raise ask_about_text(columns.place(name, min(numbers.odd.values())), list(numbers.odd), roles)
+        raise _ask_about_text(columns.place(name, min(numbers.odd.values())), list(numbers.odd), roles)
     return numbers
 
 
-def ask_about_text(place: str, texts: list[str], roles: Roles) -> Question:
+def _ask_about_text(place: str, texts: list[str], roles: Roles) -> Question:
     others = f" Neither {'is' if len(texts) == 2 else 'are'} {listed(texts[1:], most=4)}." if texts[1:] else ""
     label = f"Treat {quoted(texts[0]) if len(texts) == 1 else 'these'} as no score"
     return Question(

@@ -1,6 +1,8 @@
 """What the columns mean."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 MOST_SCORES = 8
 
@@ -28,3 +30,15 @@ class Roles:
     """Whether a row with no weight or count is left out."""
     declined: tuple[str, ...] = ()
     """Those of "id" and "weight" that the file is known not to have. "weight" covers counts too."""
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Roles":
+        """The reverse of `dataclasses.asdict`, after JSON has turned the tuples into lists."""
+        frozen: dict[str, Any] = {
+            name: tuple(each) if isinstance(each, list) else each for name, each in fields.items()
+        }
+        return cls(**frozen)
+
+    def with_outcome(self, outcome: str | None) -> "Roles":
+        """What was said about the values of the former outcome column is dropped."""
+        return replace(self, outcome=outcome, positive=None, ignore_outcomes=(), one_vs_rest=False)

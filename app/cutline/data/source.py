@@ -1,6 +1,6 @@
 """Where a table comes from, and how it was saved."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -41,6 +41,11 @@ class Source:
     @property
     def name(self) -> str:
         return self.path.name or str(self.path)
+
+    def with_outcomes_file(self, path: Path | None) -> "Source":
+        """What was said about the former outcomes file is dropped."""
+        joined = replace(self, outcomes_file=path, outcomes_sheet=None, key=None, outcomes_key=None)
+        return replace(joined, loose_keys=None, repeated_keys=None)
 
 
 def pasted_source(text: str) -> Source:

@@ -74,12 +74,18 @@ def names_a_role(text: str) -> bool:
     return squeezed(text) in {"id", "outcome", "actual", "label", "target", "truth", "ytrue", "score", "probability"}
 
 
-def find_column(wanted: str, names: Sequence[str], about: str, option: str) -> str:
+def column_matching(wanted: str, names: Sequence[str]) -> str | None:
     """The file's own spelling of a name, which may differ in case, spacing and punctuation."""
     for spelled in (str, lambda name: name.strip().casefold(), squeezed):
         found = [name for name in names if spelled(name) == spelled(wanted)]
         if len(found) == 1 and spelled(wanted):
             return found[0]
+    return None
+
+
+def find_column(wanted: str, names: Sequence[str], about: str, option: str) -> str:
+    if found := column_matching(wanted, names):
+        return found
     raise Question(
         f"There is no column {quoted(wanted)}. The columns are {listed(names, most=30)}.",
         option_hint=f"Name one of them with {option} COL.",

@@ -52,7 +52,7 @@ def _may_be_outcome(column: Profile) -> bool:
         return False
     if names_score(column.name) and not names_outcome(column.name) and not mentions(column.name, EVENT_WORDS):
         return False
-    return not column.is_numeric or 2 * np.count_nonzero(column.finite == np.round(column.finite)) > len(column.finite)
+    return not column.is_numeric or 2 * int(np.sum(column.finite % 1 == 0)) > len(column.finite)
 
 
 def _is_yes_or_no(column: Profile) -> bool:

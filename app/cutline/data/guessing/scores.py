@@ -37,16 +37,15 @@ def guess_scores(columns: Sequence[Profile], classes: Classes) -> tuple[str, ...
         return tuple(column.name for column in named[:MOST_SCORES])
 
     probabilities = [column for column in eligible if column.is_probability]
+    late = [column for column in columns if names.names_score(column.name) and not column.present]
     for candidates in (eligible, probabilities):
-        if len(candidates) == 1 and not named and len(eligible) == len(numeric):
+        if len(candidates) == 1 and not named and not late and len(eligible) == len(numeric):
             return (candidates[0].name,)
-    raise _ask([column.name for column in named or probabilities or numeric], classes)
+    raise _ask([column.name for column in named or late or probabilities or numeric], classes)
 
 
 def _may_be_score(column: Profile) -> bool:
     name = column.name
-    if not column.present:  # its numbers may start below the first rows
-        return False
     if column.kind is not Kind.NUMBER or names.names_id(name):
         return False
     if column.is_whole and names.names_decision(name) and not mentions(name, frozenset({"score"})):

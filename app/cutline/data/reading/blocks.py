@@ -6,7 +6,6 @@ is treated alike wherever it lies, and slows only its own block.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -120,9 +119,8 @@ def _parse_ordinary(block: Block, wanted: Sequence[int], layout: Layout) -> Rows
 def _parse_records(block: Block, wanted: Sequence[int], layout: Layout, source: Source) -> Rows:
     records = list(layout.dialect.records(block.text))
     if source.multiline_cells is None:
-        for record, following in pairwise([*records, None]):
-            if following is None or following.line > record.line + 1:
-                _check_swallows_no_rows(record, block.first_line + record.line, layout)  # type: ignore[arg-type,union-attr]
+        for record in records:
+            _check_swallows_no_rows(record, block.first_line + record.line, layout)
     reasons = layout.strays.reasons([record.cells for record in records], at_end=block.is_last)
     rows, skipped = [], []
     for record, reason in zip(records, reasons, strict=True):
@@ -162,9 +160,11 @@ def _misfit_reason(record: Record, line: int, layout: Layout, source: Source) ->
 
 def _check_swallows_no_rows(record: Record, line: int, layout: Layout) -> None:
     lines = record.text.splitlines()
+    if len(lines) == 1:
+        return
     widths = [text.count(layout.dialect.separator.encode()) + 1 for text in lines]
     like_rows = sum(len(layout.names) <= width <= layout.cells_per_line for width in widths)
-    if len(lines) > 1 and (like_rows >= max(2, len(lines) / 2) or min(widths) >= len(layout.names) > len(record.cells)):
+    if like_rows >= max(2, len(lines) / 2) or min(widths) >= len(layout.names) > len(record.cells):
         raise _stray_quote(
             f"A quotation mark on line {line:,} joins {len(lines):,} lines into one row, though each looks like a row.",
             Answer("They are one row", {"multiline_cells": True}),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,16 +24,15 @@ from cutline.data.values.outcomes import value_key
 from cutline.data.wording import quoted
 
 
-def open_table(source: Source, progress: Progress, *, keep_text: bool) -> Table:
-    file = FileTable(source, keep_text=keep_text)
-    return file if source.outcomes_file is None else JoinedTable(file, source.outcomes_file, progress)
+def with_outcomes(file: FileTable, progress: Progress) -> Table:
+    path = file.source.outcomes_file
+    return file if path is None else JoinedTable(file, path, progress)
 
 
 class JoinedTable:
     def __init__(self, file: FileTable, outcomes_file: Path, progress: Progress) -> None:
         self.file, self.source = file, file.source
-        with _about_outcomes_file(outcomes_file):
-            self.other = FileTable(_outcomes_source(file.source, outcomes_file), keep_text=True)
+        self.other = open_outcomes_file(file.source, outcomes_file)
         self.key, self.other_key = guess_keys(file, self.other)
         keys = _whole(file, self.key, progress)
         with _about_outcomes_file(outcomes_file):
@@ -150,10 +148,11 @@ class JoinedTable:
         return [own + [other[at] for at in self._added] for own, other in zip(cells, others, strict=False)]
 
 
-def _outcomes_source(source: Source, path: Path) -> Source:
+def open_outcomes_file(source: Source, path: Path) -> FileTable:
     """The second file's layout is its own, but answers about odd rows hold for both files."""
-    plain = Source(path, sheet=source.outcomes_sheet)
-    return replace(plain, multiline_cells=source.multiline_cells, uneven_rows=source.uneven_rows)
+    own = Source(path, source.outcomes_sheet, multiline_cells=source.multiline_cells, uneven_rows=source.uneven_rows)
+    with _about_outcomes_file(path):
+        return FileTable(own, keep_text=True)
 
 
 @contextmanager

@@ -87,7 +87,7 @@ def _holds_figures(sheet: CalamineSheet) -> bool:
 def _as_csv(sheet: CalamineSheet) -> bytes:
     text = io.StringIO()
     if sheet.height:
-        rows = ([_as_text(cell) for cell in row] for row in sheet.iter_rows(keep_errors=True))
+        rows = ([_as_text(cell) for cell in row] for row in sheet.iter_rows(preserve_errors=True))
         csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(rows)
     return text.getvalue().encode(errors="replace")
 

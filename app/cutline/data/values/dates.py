@@ -72,7 +72,7 @@ def _parse(texts: Texts, spelling: str, day_first: bool) -> NDArray[np.datetime6
     if spelling in (SPREADSHEET_SERIAL, UNIX_SECONDS):
         number = to_numpy(pc.replace_substring(texts, ",", ".").cast(pa.float64()))
         start, unit = ("1899-12-30", DAY) if spelling == SPREADSHEET_SERIAL else ("1970-01-01", 1)
-        return np.datetime64(start, "s") + np.rint(number * unit).astype("timedelta64[s]")
+        return np.asarray(np.datetime64(start, "s") + np.rint(number * unit).astype("timedelta64[s]"))
 
     found = pc.extract_regex(texts, spelling)
     parts = {field.name: found.field(field.name) for field in found.type}

@@ -13,7 +13,7 @@ from cutline.data.values.arrays import Texts, bytes_of, from_numpy, matching, sc
 from cutline.data.values.missing import MISSING
 
 SPACES = " \u00a0\u202f\u2009"
-MINUS = "-−–‐‑"
+MINUS = "-−–\u2010\u2011"
 CURRENCY = "$€£¥"
 MOST_ODD_TEXTS = 20
 

@@ -1,0 +1,86 @@
+"""The rarely needed choices: how the file was saved, and a second file with the outcomes."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFileDialog
+
+from cutline.data import Preview, Source
+from cutline.data.source import DECIMAL_MARKS, SEPARATORS
+from cutline.data.wording import shortened
+from cutline.ui.importing.controls import Choice, Form, as_options, button, without_mnemonic
+
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western (Windows-1252)",
+    "iso8859-1": "Western (Latin-1)",
+    "mac-roman": "Western (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1254": "Turkish",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp949": "Korean",
+}
+OVERRIDES: dict[str, tuple[str, dict[Any, str]]] = {
+    "header_row": ("Column names are on", {0: "No line"} | {line: f"Line {line}" for line in range(1, 201)}),
+    "decimal_mark": ("Decimal mark", {mark: f"{name.title()}, as in 0{mark}5" for name, mark in DECIMAL_MARKS.items()}),
+    "separator": ("Cells are separated by", {sign: name.title() for name, sign in SEPARATORS.items()}),
+    "encoding": ("Text encoding", ENCODINGS),
+}
+"""For each field of `Source`: its label, and the label of each value."""
+
+
+class SourceForm(Form):
+    changed = Signal(object)
+
+    def __init__(self, source: Source) -> None:
+        super().__init__()
+        self._source = source
+        self._overrides = {
+            field: Choice(label, partial(self._change, field)) for field, (label, _) in OVERRIDES.items()
+        }
+        for at, choice in enumerate(self._overrides.values()):
+            self.place(choice, *divmod(at, 2))
+        self._outcomes_file = button("Outcomes file", self._choose_or_remove_outcomes_file)
+        self._key = Choice("Match rows by", partial(self._change, "key"))
+        self._outcomes_key = Choice("In the outcomes file", partial(self._change, "outcomes_key"))
+        self.place(self._outcomes_file, 2, 0)
+        self.place(self._key, 3, 0)
+        self.place(self._outcomes_key, 3, 1)
+
+    def display(self, preview: Preview) -> None:
+        self._source = source = preview.source
+        for field, choice in self._overrides.items():
+            labels, chosen = OVERRIDES[field][1], getattr(source, field)
+            detected = labels.get(getattr(preview.detected, field)) if chosen is None else None
+            automatic = (f"Automatic: {detected}" if detected else "Automatic", None)
+            choice.offer([automatic, *((label, value) for value, label in labels.items())], chosen)
+            self.reveal(choice, preview.is_text or field not in ("separator", "encoding"))
+        path = source.outcomes_file
+        self._outcomes_file.setText(
+            without_mnemonic(f"Remove {shortened(path.name)}") if path else "Add a second file…"
+        )
+        self._key.offer(as_options(preview.own_names), preview.detected.key)
+        self._outcomes_key.offer(as_options(preview.outcomes_file_names), preview.detected.outcomes_key)
+        for choice in (self._key, self._outcomes_key):
+            self.reveal(choice, path is not None)
+
+    def _change(self, field: str, value: object) -> None:
+        self._source = replace(self._source, **{field: value})  # type: ignore[arg-type]
+        self.changed.emit(self._source)
+
+    def _choose_or_remove_outcomes_file(self) -> None:
+        if self._source.outcomes_file:
+            self.changed.emit(self._source.with_outcomes_file(None))
+            return
+        chooser = QFileDialog(self, "The file that holds the outcomes", str(self._source.path.parent))
+        chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
+        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chooser.fileSelected.connect(lambda name: self.changed.emit(self._source.with_outcomes_file(Path(name))))
+        chooser.open()
