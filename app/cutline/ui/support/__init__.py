@@ -1,0 +1,1 @@
+"""Looking after an installation: About, the self-check, and unexpected errors."""

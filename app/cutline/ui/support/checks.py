@@ -1,0 +1,113 @@
+"""What the self-check tries. Each check raises if this copy of Cutline gets something wrong."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QDeadlineTimer, QIODevice, QThread
+from PySide6.QtGui import QIcon, QImage, QPainter, QPdfWriter, QRawFont
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QLabel
+
+from cutline.data import Roles, Source, load
+from cutline.metrics import Areas, Ranking, Reliability, Threshold, Top, confusion
+from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE, ICON
+
+# The eight-row sample, which every known file holds too. Its figures are few enough to work out on paper.
+LABELS = [0, 1, 0, 0, 1, 0, 0, 0]
+SCORES = [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2]
+KNOWN_FILES = Path(__file__).with_name("known_files")
+FORMATS = {
+    "CSV files": "comma.csv",
+    "CSV files with semicolons and decimal commas": "semicolon-1252.csv",
+    "Unicode text files": "tab-utf-16.txt",
+    "compressed files (.gz)": "comma.csv.gz",
+    "Excel workbooks (.xlsx)": "workbook.xlsx",
+    "older Excel workbooks (.xls)": "workbook.xls",
+    "OpenDocument spreadsheets (.ods)": "workbook.ods",
+    "Parquet files": "table.parquet",
+}
+PATIENCE_MS = 60_000
+
+
+class Mismatch(Exception):
+    """A check got the wrong result."""
+
+
+def expect(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Mismatch(otherwise)
+
+
+def computes_known_answers() -> None:
+    ranking = Ranking(LABELS, SCORES)
+    areas = Areas(ranking)
+    for name, found, known in [
+        ("ROC AUC", areas.roc_auc, 8 / 12),
+        ("average precision", areas.average_precision(), (1 / 2 + 2 / 5) / 2),
+        ("trapezoid PR area", areas.trapezoid_pr_area(), 0.2875),
+        ("Brier score", Reliability(ranking).brier(), 0.28),
+        ("precision of the top 5", confusion(ranking, Top(5)).precision, 2 / 5),
+        ("average precision with ten times the negatives", areas.average_precision(10), (1 / 11 + 2 / 32) / 2),
+        ("precision with ten times the negatives", confusion(ranking, Threshold(0.5), 10).precision, 2 / 32),
+    ]:
+        expect(found is not None and math.isclose(found, known), f"{name} is {found}, but should be {known}")
+
+
+def reads(file_name: str) -> None:
+    dataset = load(Source(KNOWN_FILES / file_name), Roles(outcome="réussi", scores=("score",)))
+    expect(dataset.labels.tolist() == LABELS, "the outcomes were misread")
+    expect(dataset.scores["score"].tolist() == SCORES, "the scores were misread")
+
+
+def has_fonts_and_icon() -> None:
+    font = QRawFont.fromFont(QApplication.font())
+    expect(font.isValid() and font.supportsCharacter(ord("é")), "no font was found")
+    expect(not QIcon(str(ICON)).pixmap(32).isNull(), "the icon could not be drawn")
+
+
+def _colours(picture: QImage) -> int:
+    return len({picture.pixel(x, y) for x in range(0, picture.width(), 4) for y in range(0, picture.height(), 4)})
+
+
+def draws(sample: Path, expected_text: str) -> None:
+    from cutline.ui.window import MainWindow
+
+    window = MainWindow()
+    try:
+        window.show()
+        window.open_directly(Source(sample), Roles())
+        deadline = QDeadlineTimer(PATIENCE_MS)
+        while not (window.jobs.idle or deadline.hasExpired()):
+            QThread.msleep(10)
+            QApplication.processEvents()
+        QApplication.processEvents()
+        expect(sample.name in window.windowTitle(), "the sample did not open")
+        texts = [label.text() for label in window.findChildren(QLabel) if label.isVisible()]
+        expect(any(expected_text in text for text in texts), f"the window does not show {expected_text}")
+        expect(_colours(window.grab().toImage()) > 20, "the window is blank")
+    finally:
+        window.close()
+
+
+def writes_pdf_and_svg() -> None:
+    pdf, svg = QBuffer(), QBuffer()
+    pdf.open(QIODevice.OpenModeFlag.WriteOnly)
+    generator = QSvgGenerator()
+    generator.setOutputDevice(svg)
+    for page in (QPdfWriter(pdf), generator):
+        with QPainter(page) as painter:
+            painter.drawText(200, 200, "Cutline")
+    expect(pdf.data().contains(b"/FontFile"), "the PDF holds no font")
+    expect(svg.data().contains(b"Cutline</text>"), "the SVG holds no text")
+
+
+CHECKS: dict[str, Callable[[], None]] = {
+    "Computes known answers": computes_known_answers,
+    **{f"Reads {kind}": partial(reads, file_name) for kind, file_name in FORMATS.items()},
+    "Finds its fonts and icon": has_fonts_and_icon,
+    "Draws the window for the eight-row sample": partial(draws, EIGHT_ROW_SAMPLE, "0.45"),
+    "Draws the window for the hiring sample": partial(draws, HIRING_SAMPLE, "top 50"),
+    "Writes PDF and SVG": writes_pdf_and_svg,
+}
