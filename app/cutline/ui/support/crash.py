@@ -7,6 +7,7 @@ from types import TracebackType
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
+from shiboken6 import isValid
 
 from cutline.ui.support import error_log
 
@@ -29,6 +30,9 @@ class ErrorDialog(QMessageBox):
             f"They hold none of your data, and {where}"
         )
         self.setDetailedText(entry)
+
+
+_latest_dialog: ErrorDialog | None = None
 
 
 def install() -> None:
@@ -55,11 +59,8 @@ def _report(kind: type[BaseException], error: BaseException, traceback: Tracebac
         QTimer.singleShot(0, application, lambda: _show_once(entry, saved))
 
 
-_shown: list[ErrorDialog] = []
-
-
 def _show_once(entry: str, saved: bool) -> None:
-    if not _shown:
-        _shown.append(dialog := ErrorDialog(entry, saved=saved))
-        dialog.destroyed.connect(lambda: _shown.clear())
-        dialog.show()
+    global _latest_dialog  # also keeps alive a dialog that has no window for a parent
+    if not (_latest_dialog and isValid(_latest_dialog) and _latest_dialog.isVisible()):
+        _latest_dialog = ErrorDialog(entry, saved=saved)
+        _latest_dialog.show()

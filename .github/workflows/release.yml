@@ -1,0 +1,97 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { platform: linux, runner: ubuntu-22.04 }  # a bundle runs on systems at least as new as its builder
+          - { platform: windows, runner: windows-latest }
+          - { platform: macos, runner: macos-latest }
+    runs-on: ${{ matrix.runner }}
+    env:
+      SIGN_WINDOWS: ${{ matrix.platform == 'windows' && secrets.WINDOWS_CERTIFICATE != '' }}
+      SIGN_MACOS: ${{ matrix.platform == 'macos' && secrets.MACOS_CERTIFICATE != '' }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+
+      - name: Install the Linux tools
+        if: matrix.platform == 'linux'
+        run: sudo apt-get update && xargs -a packaging/apt-packages.txt sudo apt-get install --yes
+
+      - name: Install NSIS
+        if: matrix.platform == 'windows'
+        run: |
+          choco install nsis --no-progress --yes
+          Add-Content $env:GITHUB_PATH "${env:ProgramFiles(x86)}\NSIS"
+
+      - name: Prepare Windows signing
+        if: env.SIGN_WINDOWS == 'true'
+        env:
+          CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
+          PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
+        run: |
+          $file = "$env:RUNNER_TEMP\certificate.pfx"
+          [IO.File]::WriteAllBytes($file, [Convert]::FromBase64String($env:CERTIFICATE))
+          $password = ConvertTo-SecureString $env:PASSWORD -AsPlainText -Force
+          $thumbprint = (Import-PfxCertificate $file Cert:\CurrentUser\My -Password $password).Thumbprint
+          $signtool = (Get-Item "${env:ProgramFiles(x86)}\Windows Kits\10\bin\*\x64\signtool.exe")[-1]
+          Add-Content $env:GITHUB_PATH $signtool.DirectoryName
+          $command = "signtool sign /sha1 $thumbprint /fd SHA256 /td SHA256 /tr http://timestamp.digicert.com"
+          Add-Content $env:GITHUB_ENV "CUTLINE_WINDOWS_SIGN_COMMAND=$command"
+
+      - name: Prepare macOS signing
+        if: env.SIGN_MACOS == 'true'
+        env:
+          CERTIFICATE: ${{ secrets.MACOS_CERTIFICATE }}
+          PASSWORD: ${{ secrets.MACOS_CERTIFICATE_PASSWORD }}
+          APPLE_ID: ${{ secrets.APPLE_ID }}
+          APPLE_PASSWORD: ${{ secrets.APPLE_APP_PASSWORD }}
+          APPLE_TEAM: ${{ secrets.APPLE_TEAM_ID }}
+        run: |
+          base64 --decode <<< "$CERTIFICATE" > "$RUNNER_TEMP/certificate.p12"
+          security create-keychain -p "$PASSWORD" release.keychain
+          security default-keychain -s release.keychain
+          security list-keychains -d user -s release.keychain
+          security set-keychain-settings release.keychain
+          security unlock-keychain -p "$PASSWORD" release.keychain
+          security import "$RUNNER_TEMP/certificate.p12" -k release.keychain -P "$PASSWORD" -T /usr/bin/codesign
+          security set-key-partition-list -S apple-tool:,apple: -s -k "$PASSWORD" release.keychain
+          xcrun notarytool store-credentials cutline \
+            --apple-id "$APPLE_ID" --password "$APPLE_PASSWORD" --team-id "$APPLE_TEAM"
+          echo "CUTLINE_MACOS_IDENTITY=Developer ID Application" >> "$GITHUB_ENV"
+          echo "CUTLINE_MACOS_NOTARY_PROFILE=cutline" >> "$GITHUB_ENV"
+
+      - run: python packaging/build.py ${{ matrix.platform }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.platform }}
+          path: dist/
+
+  draft-release:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --title "Cutline $GITHUB_REF_NAME" --notes-file docs/install.md
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,81 @@
+import hashlib
+import shutil
+from pathlib import Path
+
+import build
+import contents
+import icons
+import linux
+import project
+import pytest
+import trial
+import windows
+from PySide6.QtGui import QImageReader
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "needed"),
+    [
+        ("PySide6/plugins/platforms/qoffscreen.dll", "/site", True),
+        ("PySide6/Qt/plugins/platforms/libqxcb.so", "/site", True),
+        ("PySide6/Qt/plugins/platforms/libqvnc.so", "/site", False),
+        ("PySide6/Qt/plugins/platforminputcontexts/libqtvirtualkeyboardplugin.so", "/site", False),
+        ("pyarrow/libarrow_substrait.so.2700", "/site", True),
+        ("pyarrow/arrow_s3.dll", "/site", False),
+        ("ucrtbase.dll", "/python", False),
+        ("libxcb-cursor.so.0", "/lib/x86_64-linux-gnu", True),
+        ("libstdc++.so.6", "/usr/lib/x86_64-linux-gnu", False),
+        ("libreadline.so.8", "/lib/x86_64-linux-gnu", False),
+    ],
+)
+def test_what_the_bundle_keeps(name, folder, needed):
+    assert contents.is_needed(name, Path(folder, Path(name).name)) == needed
+
+
+@pytest.mark.parametrize(("suffix", "largest"), [("ico", 256), ("icns", 1024)])
+def test_icons_hold_readable_pictures_in_several_sizes(qapp, tmp_path, suffix, largest):
+    path = tmp_path / f"icon.{suffix}"
+    path.write_bytes(getattr(icons, suffix)())
+    reader = QImageReader(str(path))
+    pictures = [reader.jumpToImage(index) and reader.read() for index in range(reader.imageCount())]
+    assert {32, largest} <= {picture.width() for picture in pictures}
+    assert all(picture.pixelColor(picture.rect().center()).alpha() == 255 for picture in pictures)
+
+
+def test_the_uninstaller_names_each_file_before_its_folder(tmp_path):
+    project.write(tmp_path / "inner" / "price$.txt", "")
+    assert list(windows.removals(tmp_path)) == [r'Delete "$INSTDIR\inner\price$$.txt"', r'RMDir "$INSTDIR\inner"']
+
+
+def test_a_missing_tool_is_named_with_its_remedy():
+    with pytest.raises(SystemExit, match="absent-tool: apt-get install its-package"):
+        project.require(project.from_apt({"absent-tool": "its-package"}))
+
+
+def test_published_files_come_with_their_sums(tmp_path, monkeypatch):
+    monkeypatch.setattr(build, "DIST", tmp_path / "dist")
+    project.write(tmp_path / "release" / "a.deb", "content")
+    build.publish(tmp_path / "release", "linux")
+    assert (tmp_path / "dist" / "a.deb").read_text() == "content"
+    assert (
+        tmp_path / "dist" / "SHA256SUMS-linux.txt"
+    ).read_text() == f"{hashlib.sha256(b'content').hexdigest()}  a.deb\n"
+
+
+def test_an_oversized_installer_is_not_published(tmp_path, monkeypatch):
+    monkeypatch.setattr(build, "DIST", tmp_path / "dist")
+    with (project.emptied(tmp_path / "release") / "a.exe").open("wb") as file:
+        file.truncate(75_000_001)
+    with pytest.raises(SystemExit, match="75 MB"):
+        build.publish(tmp_path / "release", "windows")
+    assert not (tmp_path / "dist").exists()
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs Debian's dpkg-dev")
+def test_the_deb_depends_on_what_its_programs_link_to(qapp, tmp_path):
+    icons.write_icons()
+    package = linux.deb(trial.earlier_bundle(tmp_path, "cutline"), tmp_path)
+    assert "libc6 (>= " in project.run("dpkg-deb", "--field", package, "Depends")
+    listing = project.run("dpkg-deb", "--contents", package)
+    for expected in ("./usr/bin/cutline -> /opt/cutline/cutline", "cutline.desktop", "cutline.svg", "cutline.xml"):
+        assert expected in listing
