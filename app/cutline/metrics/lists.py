@@ -1,8 +1,10 @@
 """Several lists, such as one a day, with the cut taken inside each."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cutline.metrics.arrays import NEGATIVE, NO_OUTCOME, POSITIVE, Flags, Floats, Ints, index_type
 from cutline.metrics.cut import ROUNDING, Cut, Place, Threshold, TopShare, share_that_fits
@@ -15,9 +17,10 @@ def list_order(scores: Floats, lists: Ints | None = None, *, lower_is_better: bo
 
     `lists` numbers each row's list from 0. Equal scores keep their given order.
     """
+    order: Ints
     missing = np.isnan(scores)
     if missing.any():
-        scored = np.flatnonzero(~missing).astype(index_type(len(scores)))
+        scored: Ints = np.flatnonzero(~missing).astype(index_type(len(scores)))
         order = scored[stable_order(scores[scored], descending=not lower_is_better)]
     else:
         order = stable_order(scores, descending=not lower_is_better)
@@ -40,7 +43,7 @@ class Lists:
         self._starts, self._stops = self.bounds[:-1], self.bounds[1:]
         ranked = labels[self.order]
         cases = None if weights is None else weights[self.order]
-        self._running = []
+        self._running: list[NDArray[Any]] = []
         for label in POSITIVE, NEGATIVE, NO_OUTCOME:
             members = ranked == label
             running = np.zeros(len(ranked) + 1, dtype=index_type(len(ranked)) if cases is None else np.float64)

@@ -1,0 +1,153 @@
+"""Other columns put to use: as filters, and to sort rows into groups."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.analysis import formats
+from cutline.analysis.slow import report_progress, slow
+from cutline.analysis.words import listed
+from cutline.data import Dataset
+from cutline.data.refusal import Refusal
+from cutline.metrics.arrays import Flags, Floats, Ints
+
+BLANK = "(blank)"
+Period = Literal["day", "week", "month", "quarter"]
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """A group for each value of a column, or for each period if it holds dates."""
+
+    column: str
+    period: Period | None = None
+
+    def __str__(self) -> str:
+        return self.period or self.column
+
+
+class Groups(NamedTuple):
+    codes: Ints
+    """Each row's group, numbered from 0. Rows with a blank form the last group."""
+    names: tuple[str, ...]
+    days: NDArray[np.datetime64] | None = None
+    """For periods, in time order: the first and last day of each, one row a period. The blank group has none."""
+
+
+@dataclass(frozen=True)
+class ValueFilter:
+    column: str
+    values: tuple[str, ...]
+
+    def keeps(self, dataset: Dataset) -> Flags:
+        groups, wanted = groups_of(dataset, Grouping(self.column)), {value.strip().casefold() for value in self.values}
+        return np.array([name.casefold() in wanted for name in groups.names])[groups.codes]
+
+    def __str__(self) -> str:
+        return f"{self.column} = {' or '.join(self.values)}"
+
+
+@dataclass(frozen=True)
+class RangeFilter:
+    """Numbers from `low` to `high`, both included. None is no limit."""
+
+    column: str
+    low: float | None = None
+    high: float | None = None
+
+    def keeps(self, dataset: Dataset) -> Flags:
+        low, high = -np.inf if self.low is None else self.low, np.inf if self.high is None else self.high
+        numbers = numbers_of(dataset, self.column)
+        return (numbers >= low) & (numbers <= high)
+
+    def __str__(self) -> str:
+        return _between(self.column, *(None if end is None else formats.exact(end) for end in (self.low, self.high)))
+
+
+@dataclass(frozen=True)
+class DateFilter:
+    """Days from `first` to `last`, both included, as YYYY-MM-DD. None is no limit."""
+
+    column: str
+    first: str | None = None
+    last: str | None = None
+
+    def keeps(self, dataset: Dataset) -> Flags:
+        days = days_of(dataset, self.column)
+        return (days >= np.datetime64(self.first or "0001-01-01")) & (days <= np.datetime64(self.last or "9999-12-31"))
+
+    def __str__(self) -> str:
+        return _between(self.column, self.first, self.last)
+
+
+Filter = ValueFilter | RangeFilter | DateFilter
+
+
+def column_named(dataset: Dataset, name: str) -> str:
+    """The file's own spelling of a column's name."""
+    alike = [column for column in dataset.columns if column.casefold() == name.strip().casefold()]
+    if not alike:
+        raise Refusal(f"The file has no column “{name}”. Its columns are: {listed(dataset.columns)}.")
+    return name if name in alike else alike[0]
+
+
+@slow("Reading a column", keep=3)
+def numbers_of(dataset: Dataset, column: str) -> Floats:
+    return dataset.numbers(column, report_progress)
+
+
+@slow("Reading the dates", keep=2)
+def days_of(dataset: Dataset, column: str) -> NDArray[np.datetime64]:
+    return dataset.dates(column, report_progress).astype("datetime64[D]")
+
+
+@slow("Reading a column", keep=4)
+def groups_of(dataset: Dataset, grouping: Grouping) -> Groups:
+    """The group of every row of the file."""
+    if grouping.period:
+        groups = _periods(days_of(dataset, grouping.column), grouping.period)
+    else:
+        groups = _values(*dataset.categories(grouping.column, report_progress))
+    if groups.codes.min(initial=0) >= 0:
+        return groups
+    return Groups(np.where(groups.codes < 0, len(groups.names), groups.codes), (*groups.names, BLANK), groups.days)
+
+
+def _values(codes: Ints, texts: tuple[str, ...]) -> Groups:
+    """Spellings that differ only in case are one group. Groups are in natural order: 2 before 10."""
+    spellings = {text.casefold(): text for text in reversed(texts)}
+    names = sorted(spellings, key=formats.natural_key)
+    numbers = {name: number for number, name in enumerate(names)}
+    renumbered = np.array([*(numbers[text.casefold()] for text in texts), -1], dtype=np.int32)
+    return Groups(renumbered[codes], tuple(spellings[name] for name in names))
+
+
+def _periods(days: NDArray[np.datetime64], period: Period) -> Groups:
+    dated = ~np.isnat(days)
+    offsets = days[dated].view(np.int64)
+    earliest = offsets.min() if len(offsets) else 0
+    offsets = offsets - earliest
+    seen = np.flatnonzero(np.bincount(offsets))
+    calendar = (seen + earliest).astype("datetime64[D]")
+    if period in ("day", "week"):
+        length = 1 if period == "day" else 7
+        firsts = calendar - (calendar - np.datetime64("1970-01-05")).astype(np.int64) % length  # weeks start on Monday
+    else:
+        length, months = 1 if period == "month" else 3, calendar.astype("datetime64[M]")
+        firsts = months - months.astype(np.int64) % length
+    firsts, numbers = np.unique(firsts, return_inverse=True)
+    by_offset = np.zeros(seen.max(initial=0) + 1, dtype=np.int32)
+    by_offset[seen] = numbers
+    codes = np.full(len(days), -1, dtype=np.int32)
+    codes[dated] = by_offset[offsets]
+    names = [f"{str(first)[:4]} Q{first.item().month // 3 + 1}" if length == 3 else str(first) for first in firsts]
+    spans = np.column_stack([firsts.astype("datetime64[D]"), (firsts + length).astype("datetime64[D]") - 1])
+    return Groups(codes, tuple(names), spans)
+
+
+def _between(column: str, low: str | None, high: str | None) -> str:
+    if low and high:
+        return f"{column} = {low}" if low == high else f"{column} from {low} to {high}"
+    return f"{column} from {low}" if low else f"{column} up to {high}" if high else f"{column} not blank"

@@ -1,0 +1,105 @@
+"""The cut that a gesture asks for, in the form that the user holds it: top k, top share or threshold."""
+
+import math
+from bisect import bisect_left
+
+import numpy as np
+
+from cutline.analysis import formats
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.words import shortened
+from cutline.metrics import Cut, Place, Threshold, Top, TopShare, place, place_at_row
+
+
+def name(snapshot: Snapshot) -> str:
+    """The cut in a few words: top 50, top 1% per week, score ≥ 0.9."""
+    cut, per = snapshot.settings.cut, snapshot.study.scope.per
+    if isinstance(cut, Threshold):
+        return f"score {'≥' if snapshot.scored.ranking.sign < 0 else '≤'} {formats.score(cut.value, digits=6)}"
+    amount = formats.count(depth(snapshot)) if isinstance(cut, Top) else formats.percent(min(cut.value, 1))
+    return f"top {amount} per {shortened(str(per))}" if per else f"top {amount}"
+
+
+def extent(snapshot: Snapshot) -> float:
+    """The cases that the cut can reach down: those of the longest list."""
+    scored = snapshot.scored
+    if scored.lists and not isinstance(snapshot.settings.cut, Threshold):
+        return float(scored.lists.whole.size(snapshot.weight).max())
+    return scored.ranking.size(snapshot.weight)
+
+
+def depth(snapshot: Snapshot) -> float:
+    """How many cases down the cut lies, from 0 to `extent`."""
+    cut = snapshot.settings.cut
+    if isinstance(cut, Threshold):
+        return snapshot.matrix.size
+    return min(cut.value, extent(snapshot)) if isinstance(cut, Top) else min(cut.value, 1) * extent(snapshot)
+
+
+def at_depth(snapshot: Snapshot, cases: float) -> Cut:
+    cases = min(max(cases, 0), extent(snapshot))
+    if isinstance(snapshot.settings.cut, Threshold):
+        return _threshold_near(snapshot, place(snapshot.scored.ranking, Top(cases), snapshot.weight))
+    return Top(cases) if isinstance(snapshot.settings.cut, Top) else TopShare(cases / (extent(snapshot) or 1))
+
+
+def stepped(snapshot: Snapshot, steps: int) -> Cut:
+    """So many cases further down; a threshold moves by rows, and always past a whole tie."""
+    if not isinstance(snapshot.settings.cut, Threshold):
+        now = round(depth(snapshot), 6)
+        return at_depth(snapshot, (math.floor(now) if steps > 0 else math.ceil(now)) + steps)
+    ranking, rows = snapshot.scored.ranking, snapshot.matrix.rows + steps
+    if steps < 0:
+        rows = float(place_at_row(ranking, max(rows, 0) + 1).before.rows)
+    return _threshold_through(snapshot, rows)
+
+
+def at_row(snapshot: Snapshot, rows: float, in_list: int = 0) -> Cut:
+    """The cut that lies `rows` real rows down one list of the ranked list."""
+    scored, kind = snapshot.scored, type(snapshot.settings.cut)
+    spot = scored.lists.place_at_row(rows) if scored.lists else place_at_row(scored.ranking, rows)
+    cases, whole = (float(np.ravel(tally.size(snapshot.weight))[in_list]) for tally in (spot.flagged, spot.whole))
+    if kind is not Threshold:
+        return Top(cases) if kind is Top else TopShare(cases / (whole or 1))
+    if not scored.lists:
+        return _threshold_near(snapshot, spot)
+    key = float(np.ravel(spot.key)[in_list])
+    return Threshold((key if rows else math.nextafter(key, -math.inf)) * scored.ranking.sign)
+
+
+def on_curve(snapshot: Snapshot, rows: float) -> Cut:
+    """The cut nearest to a point of the curves, which lies `rows` real rows down all the lists pooled."""
+    ranking, weight = snapshot.scored.ranking, snapshot.weight
+    if not ranking.weighted and (weight <= 1 or isinstance(snapshot.settings.cut, Threshold)):
+        spot = place_at_row(ranking, round(rows))
+        return of_size(snapshot, float(spot.flagged.size(weight)))
+    cases = float(place_at_row(ranking, rows).flagged.size(weight))  # rows stand for many cases: stop inside one
+    return of_size(snapshot, round(cases) if ranking.size(weight) >= ranking.rows else cases)
+
+
+def of_size(snapshot: Snapshot, cases: float) -> Cut:
+    """The cut that flags about `cases` in all."""
+    lists, cut = snapshot.scored.lists, snapshot.settings.cut
+    if lists and isinstance(cut, Top):
+        sizes = lists.whole.size(snapshot.weight)
+        candidates = range(math.ceil(sizes.max()))
+        return Top(bisect_left(candidates, cases, key=lambda k: float(np.minimum(sizes, k + 0.5).sum())))
+    if lists and isinstance(cut, TopShare):
+        return TopShare(cases / snapshot.scored.ranking.size(snapshot.weight))
+    return at_depth(snapshot, cases)
+
+
+def held_as(snapshot: Snapshot, kind: type[Cut]) -> Cut:
+    """The present cut in another form."""
+    return of_size(snapshot.but(cut=kind(0)), float(f"{snapshot.matrix.size:.12g}"))
+
+
+def _threshold_near(snapshot: Snapshot, spot: Place) -> Threshold:
+    """A threshold cannot split a tie, so it goes to the nearer end."""
+    return _threshold_through(snapshot, float(spot.through.rows if spot.share >= 0.5 else spot.before.rows))
+
+
+def _threshold_through(snapshot: Snapshot, rows: float) -> Threshold:
+    ranking = snapshot.scored.ranking
+    key = float(place_at_row(ranking, rows).key)
+    return Threshold((key if rows else math.nextafter(key, -math.inf)) * ranking.sign + 0.0)

@@ -1,0 +1,122 @@
+"""One way to write, and to read, each kind of number."""
+
+import math
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Self
+
+import numpy as np
+
+DASH = "–"
+
+
+class Number(str):
+    """A number as it is shown, which still knows its value, for spreadsheets and for alignment."""
+
+    value: float | None
+
+    def __new__(cls, text: str, value: float | None) -> Self:
+        number = super().__new__(cls, text)
+        number.value = None if value is None else float(value)
+        return number
+
+
+UNDEFINED = Number(DASH, None)
+
+
+def count(value: float | None) -> Number:
+    """Cases: 1,234 or 12.5 or 0.25. Weights and ties make fractions."""
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    size = abs(value)
+    return Number(_trimmed(value, 0 if size >= 100 else 1 if size >= 10 else _decimals(size, 2, least=2)), value)
+
+
+def compact(value: float) -> str:
+    """A count where there is little room: 19k, 1.2M."""
+    for unit, suffix in (1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"):
+        if value >= unit * 0.9995:
+            return _trimmed(value / unit, 1 if value < 10 * unit else 0) + suffix
+    return _trimmed(value, _decimals(value, 2))
+
+
+def percent(share: float | None) -> Number:
+    """14%, 3.5%, 0.012%, 99.7%. Only none and all are written 0% and 100%."""
+    if share is None or math.isnan(share):
+        return UNDEFINED
+    points = abs(share) * 100
+    gap = abs(100 - points)
+    decimals = _decimals(gap, 1) if 1e-9 < gap < 1 else _decimals(points, 2) if points < 9.95 else 0
+    return Number(f"{share * 100:,.{decimals}f}%", share)
+
+
+def measure(value: float | None) -> Number:
+    """An area or a score such as Brier's: 0.962, 0.0041, 0.9998. Only 0 and 1 are written 0.000 and 1.000."""
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    gap = abs(1 - value)
+    decimals = _decimals(gap, 1, least=3) if 1e-12 < gap < 0.001 else _decimals(abs(value), 2, least=3)
+    return Number(f"{value:,.{decimals}f}", value)
+
+
+def times(value: float | None) -> Number:
+    """A multiplier: ×10, ×0.25, ×4.95."""
+    return UNDEFINED if value is None else Number("×" + _trimmed(value, _decimals(value, 3)), value)
+
+
+def score(value: float | None, digits: int = 4) -> Number:
+    """A model's score, to a few significant digits, without rounding a score near 1 up to it."""
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    if value and not 1e-5 <= abs(value) < 1e12:
+        return Number(f"{value:.{digits}g}", value)
+    least = _decimals(1 - value, 2) if 0.999 < value < 1 else 0
+    return Number(_trimmed(value + 0.0, _decimals(abs(value), digits, least)), value)
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as exactly `value`."""
+    return np.format_float_positional(value + 0.0, trim="-") if not value or 1e-6 <= abs(value) < 1e15 else str(value)
+
+
+def span(ends: tuple[float, float] | None, write: Callable[[float], str] = percent) -> str:
+    """An interval: 7.0% to 26%."""
+    return DASH if ends is None else f"{write(ends[0])} to {write(ends[1])}"
+
+
+def plural(number: float, noun: str) -> str:
+    """1 row, 2 rows."""
+    return f"{count(number)} {noun}{'' if count(number) == '1' else 's'}"
+
+
+def parse(text: str) -> float:
+    """A number as people type it: 1,000 or 0,5 or ×10 or 2.5%. The sign of the unit is dropped, not applied."""
+    text = re.sub(r"^[×xX*]|%$", "", "".join(text.split())).replace("−", "-")
+    grouped = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
+    value = float(text.replace(",", "" if grouped else "."))
+    if math.isnan(value):
+        raise ValueError("not a number")
+    return value
+
+
+def parse_scaled(text: str) -> float:
+    """Like `parse`, but 2.5% is 0.025, rounded once, as it is in a file."""
+    value = parse(text)
+    return float(Decimal(repr(value)).scaleb(-2)) if text.rstrip().endswith("%") else value
+
+
+def natural_key(text: str) -> list[tuple[int, str]]:
+    """Sorts "fold 2" before "fold 10"."""
+    parts = re.split(r"([0-9]+)", text)
+    return [(len(part.lstrip("0")), part.lstrip("0")) if odd % 2 else (0, part) for odd, part in enumerate(parts)]
+
+
+def _decimals(size: float, digits: int, least: int = 0) -> int:
+    """The decimals that show `digits` significant digits of `size`."""
+    return max(least, digits - 1 - math.floor(math.log10(size))) if 1e-15 < size < math.inf else least
+
+
+def _trimmed(value: float, decimals: int) -> str:
+    text = f"{value:,.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if decimals else text

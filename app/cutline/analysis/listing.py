@@ -1,0 +1,128 @@
+"""The rows in rank order, and the part of them that one cell of the confusion matrix holds."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from cutline.analysis import cutting
+from cutline.analysis.slow import slow
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.study import Study
+from cutline.metrics import NEGATIVE, NO_OUTCOME, POSITIVE, Cut
+from cutline.metrics.arrays import Floats, Ints
+from cutline.metrics.lists import list_order
+
+
+class Cell(NamedTuple):
+    """A cell of the confusion matrix."""
+
+    label: int
+    flagged: bool
+
+
+@dataclass(frozen=True)
+class Showing:
+    """Which rows the ranked list shows: one cell's, or all."""
+
+    cell: Cell | None = None
+
+
+class Listing(NamedTuple):
+    """A *position* counts down the whole ranked list from 0, list after list."""
+
+    order: Ints
+    """The study's row at each position."""
+    bounds: Ints
+    """The position at which each list starts, and then the end."""
+    members: dict[int, Ints]
+    """The positions that hold each label."""
+
+
+@slow("Ordering the list", keep=2)
+def listing_of(study: Study, score: str) -> Listing:
+    if lists := study.scored[score].lists:
+        order, bounds = lists.order, lists.bounds
+    else:
+        order, bounds = list_order(study.scores[score], lower_is_better=score in study.scope.lower_is_better)
+    labels = study.labels[order]
+    members = {label: np.flatnonzero(labels == label).astype(order.dtype) for label in (POSITIVE, NEGATIVE, NO_OUTCOME)}
+    return Listing(order, bounds, members)
+
+
+class Lines(NamedTuple):
+    """Some rows of the ranked list."""
+
+    positions: Ints
+    lists: Ints
+    ranks: Ints
+    """From 1, within the row's own list."""
+    file_rows: Ints
+    labels: Ints
+    inside: Floats
+    """How much of the row is above the cut: between 0 and 1 in the block where the cut ends."""
+
+
+class Excerpt:
+    """The whole ranked list, or one cell's rows of it, under a snapshot's cut. Its rows have *indices* from 0.
+
+    A row that is partly above the cut belongs to the cells on both sides.
+    """
+
+    def __init__(self, snapshot: Snapshot, cell: Cell | None = None) -> None:
+        self.snapshot, self.cell = snapshot, cell
+        self.listing = listing_of(snapshot.study, snapshot.settings.score)
+        place, starts = snapshot.place, self.listing.bounds[:-1]
+        self._share = np.broadcast_to(place.share, starts.shape)
+        self._block = [starts + np.ravel(tally.rows).astype(np.int64) for tally in (place.before, place.through)]
+        self.cut_positions: Floats = np.ravel(place.flagged.rows) + starts.astype(np.float64)
+        """Where the cut line lies in each list."""
+        if cell:
+            if cell.flagged:
+                spans = starts, np.where(self._share > 0, self._block[1], self._block[0])
+            else:
+                spans = np.where(self._share < 1, self._block[0], self._block[1]), self.listing.bounds[1:]
+            self._members = self.listing.members[cell.label]
+            self._firsts, lasts = (count_below(self._members, ends) for ends in spans)
+            self._offsets = np.append(0, np.cumsum(lasts - self._firsts))
+
+    def __len__(self) -> int:
+        return int(self._offsets[-1]) if self.cell else len(self.listing.order)
+
+    def lines(self, start: int, stop: int) -> Lines:
+        positions: Ints = np.arange(max(start, 0), min(stop, len(self)))
+        if self.cell:
+            lists = self._offsets.searchsorted(positions, side="right") - 1
+            positions = self._members[self._firsts[lists] + positions - self._offsets[lists]]
+        lists = self.listing.bounds.searchsorted(positions, side="right") - 1
+        in_block = np.where(positions < self._block[1][lists], self._share[lists], 0.0)
+        inside = np.where(positions < self._block[0][lists], 1.0, in_block)
+        rows, study = self.listing.order[positions], self.snapshot.study
+        ranks = positions - self.listing.bounds[lists] + 1
+        return Lines(positions, lists, ranks, study.file_rows(rows), study.labels[rows], inside)
+
+    def has_rows(self, in_list: int) -> bool:
+        return bool(self.listing.bounds[in_list + 1] > self.listing.bounds[in_list])
+
+    def list_at(self, position: float) -> int:
+        """The list that holds the row nearest to `position`."""
+        position = min(max(int(position), 0), len(self.listing.order) - 1)
+        return max(int(self.listing.bounds.searchsorted(position, side="right")) - 1, 0)
+
+    def cut_at(self, position: float, in_list: int) -> Cut:
+        """The cut whose line, in one list, lies between the two rows nearest to `position`."""
+        start, stop = self.listing.bounds[in_list : in_list + 2].tolist()
+        return cutting.at_row(self.snapshot, min(max(round(position), start), stop) - start, in_list)
+
+
+def count_below(positions: Ints, limits: Ints | Floats) -> Ints:
+    """How many of the sorted `positions` lie below each limit."""
+    return positions.searchsorted(np.asarray(limits).astype(positions.dtype))  # another type would copy them all
+
+
+def positions_of(snapshot: Snapshot, file_rows: Ints) -> Ints:
+    """Where rows of the file stand in the ranked list, top first. Slow."""
+    study = snapshot.study
+    wanted = np.zeros(study.dataset.rows, dtype=bool)
+    wanted[file_rows] = True
+    return np.flatnonzero(study.in_scope(wanted)[listing_of(study, snapshot.settings.score).order])

@@ -1,0 +1,101 @@
+"""The ROC and precision-recall charts."""
+
+from functools import partial
+
+import numpy as np
+
+from cutline.analysis import cutting
+from cutline.analysis.charts import Axis, Chart, Describe, Ink, Line, Mark, Marker, Range, Track
+from cutline.analysis.formats import count, percent, score
+from cutline.analysis.snapshot import Snapshot
+from cutline.metrics import Curve, outline
+from cutline.metrics.arrays import Floats
+
+WHOLE: Range = (0.0, 1.0)
+TOP_VIEW = 3  # "the top" reaches this many times as far as the cut
+FILE_ITSELF = "the file itself"
+
+
+def roc_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
+    def points_of(view: Snapshot) -> Curve:
+        return view.scored.outline if x == y == WHOLE else outline(view.scored.ranking, y, x)
+
+    matrix, points = snapshot.matrix, points_of(snapshot)
+    marks: list[Mark] = [Line(np.array(WHOLE), np.array(WHOLE), ink=Ink.CHANCE, name="at random")]
+    if (real := snapshot.without_what_if) and real.study is not snapshot.study:
+        ghost = points_of(real)
+        marks.append(Line(ghost.false_positive_rate, ghost.recall, ink=Ink.GHOST, name=FILE_ITSELF))
+    line = Line(points.false_positive_rate, points.recall, describe=describe_cuts(snapshot, points))
+    return Chart(
+        "ROC curve",
+        Axis("False-alarm rate"),
+        Axis("Found (recall)"),
+        (*marks, line),
+        curve_marker(snapshot, matrix.false_positive_rate, matrix.recall, Track(line.x, line.y, points.flagged.rows)),
+        meaning=(
+            f"Each point is a cut. Up: the share found of the {snapshot.words.positives}. Right: the share of the "
+            f"{snapshot.words.negatives} picked by mistake. The area under the curve is the ROC AUC."
+        ),
+        legend="bottom right",
+        top=(
+            _top_range(matrix.false_positive_rate, snapshot.scored.ranking.negatives.rows),
+            _top_range(matrix.recall, snapshot.scored.ranking.positives.rows),
+        ),
+        zoomed=partial(roc_chart, snapshot),
+    )
+
+
+def precision_recall_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
+    def points_of(view: Snapshot) -> Curve:
+        return view.scored.outline if x == WHOLE else outline(view.scored.ranking, x)
+
+    matrix, points = snapshot.matrix, points_of(snapshot)
+    chance = np.full(2, snapshot.base_rate, dtype=np.float64)
+    marks: list[Mark] = [Line(np.array(WHOLE), chance, ink=Ink.CHANCE, name="at random")]
+    if real := snapshot.without_what_if:
+        ghost = points_of(real)
+        marks.append(Line(ghost.recall, drawn_precision(ghost, 1.0), ink=Ink.GHOST, name=FILE_ITSELF))
+    line = Line(points.recall, drawn_precision(points, snapshot.weight), describe=describe_cuts(snapshot, points))
+    return Chart(
+        "Precision–recall curve",
+        Axis("Found (recall)"),
+        Axis("Right (precision)"),
+        (*marks, line),
+        curve_marker(snapshot, matrix.recall, matrix.precision, Track(line.x, line.y, points.flagged.rows)),
+        meaning=(
+            f"Each point is a cut. Up: the share of the picked cases that {snapshot.words.did()}. Right: the share "
+            f"found of all the {snapshot.words.positives}. Average precision sums up this curve."
+        ),
+        top=(_top_range(matrix.recall, snapshot.scored.ranking.positives.rows), WHOLE),
+        zoomed=partial(precision_recall_chart, snapshot),
+    )
+
+
+def drawn_precision(points: Curve, negative_weight: float) -> Floats:
+    """Precision, with the empty cut drawn level with the first real one, where the curve begins."""
+    precision = points.precision(negative_weight)
+    if (defined := np.flatnonzero(~np.isnan(precision))).size:
+        precision[: defined[0]] = precision[defined[0]]
+    return precision
+
+
+def curve_marker(snapshot: Snapshot, x: float | None, y: float | None, track: Track) -> Marker:
+    """The cut as a dot, to be dragged along a track whose values are real rows."""
+    x, y = (np.nan if value is None else value for value in (x, y))
+    return Marker(x, y, cutting.name(snapshot), partial(cutting.on_curve, snapshot), track)
+
+
+def describe_cuts(snapshot: Snapshot, points: Curve) -> Describe:
+    def describe(at: int) -> str:
+        found = points.flagged.positives[at]
+        return (
+            f"Top {count(points.flagged.size(snapshot.weight)[at])}, down to score {score(points.scores[at])}\n"
+            f"{count(found)} {snapshot.words.did(found)}: precision {percent(points.precision(snapshot.weight)[at])}\n"
+            f"Recall {percent(points.recall[at])}, false-alarm rate {percent(points.false_positive_rate[at])}"
+        )
+
+    return describe
+
+
+def _top_range(rate: float | None, rows: int) -> Range:
+    return 0.0, min(1.0, TOP_VIEW * max(rate or 0, 1 / max(rows, 1)))

@@ -1,0 +1,43 @@
+"""The result at the cut, in the user's own words."""
+
+from cutline.analysis import cutting
+from cutline.analysis.formats import count, percent, span
+from cutline.analysis.snapshot import Snapshot
+from cutline.metrics import Threshold, Top
+
+
+def headline(snapshot: Snapshot) -> str:
+    """7 of your top 50 passed (14%). Picking at random finds 0.5."""
+    matrix, cut = snapshot.matrix, snapshot.settings.cut
+    if not matrix.size:
+        return f"No case is above your cut ({cutting.name(snapshot)})."
+    if isinstance(cut, Threshold):
+        picked = f"the {count(matrix.size)} with a {cutting.name(snapshot)}"
+    elif isinstance(cut, Top) and not snapshot.study.scope.per:
+        picked = f"your {cutting.name(snapshot)}"
+    else:
+        picked = f"the {count(matrix.size)} in your {cutting.name(snapshot)}"
+    if matrix.precision is None:
+        return f"None of {picked} has an outcome."
+    among = f" of the {count(matrix.tp + matrix.fp)} with an outcome" if matrix.no_outcome else ""
+    return (
+        f"{'About ' if matrix.splits_tie else ''}{count(matrix.tp)} of {picked} {snapshot.words.did(matrix.tp)} "
+        f"({percent(matrix.precision)}{among}). "
+        f"Picking at random finds {count((matrix.tp + matrix.fp) * (matrix.base_rate or 0))}."
+    )
+
+
+def notes(snapshot: Snapshot) -> tuple[str, ...]:
+    """What the headline leaves uncertain."""
+    matrix, said = snapshot.matrix, []
+    if matrix.splits_tie:
+        said.append(
+            f"The cut falls among equal scores: depending on which are taken, {count(matrix.worst.tp)} to "
+            f"{count(matrix.best.tp)} {snapshot.words.did()} ({span(matrix.precision_tie_range)})."
+        )
+    if matrix.no_outcome:
+        said.append(
+            f"{count(matrix.no_outcome)} above the cut {'has' if matrix.no_outcome == 1 else 'have'} no outcome, "
+            f"so the true share could be anything from {span(matrix.precision_bounds)}."
+        )
+    return tuple(said)

@@ -1,0 +1,52 @@
+"""Everything that the user has chosen. Undo is a list of these."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeVar
+
+from cutline.analysis.columns import Filter, Grouping
+from cutline.metrics import Cut
+
+Options = TypeVar("Options")
+
+WEIGHT_LIMITS = 1e-9, 1e9
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A pretended value in one row of the file: a score if `score` names its column, else the label."""
+
+    row: int
+    score: str | None
+    value: float
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The choices that decide which rows are ranked, and how. Changing one means sorting again."""
+
+    lower_is_better: tuple[str, ...] = ()
+    score_maximum: float = 1.0
+    """The score that stands for 100%."""
+    leave_out_unknown: bool = False
+    filters: tuple[Filter, ...] = ()
+    per: Grouping | None = None
+    """Take the cut inside each of these lists."""
+    edits: tuple[Edit, ...] = ()
+
+
+@dataclass(frozen=True)
+class Settings:
+    score: str
+    """The score column that the linked views show."""
+    cut: Cut
+    negative_weight: float = 1.0
+    scope: Scope = field(default_factory=Scope)
+    options: frozenset[object] = frozenset()
+    """Each page's own choices: at most one frozen dataclass of each type, where it differs from its defaults."""
+
+    def of(self, kind: type[Options]) -> Options:
+        return next((options for options in self.options if isinstance(options, kind)), kind())
+
+    def having(self, options: object) -> Self:
+        others = {other for other in self.options if type(other) is not type(options)}
+        return replace(self, options=frozenset(others | {options} - {type(options)()}))

@@ -1,0 +1,73 @@
+"""A study seen under the user's settings: what every view, summary and report draws from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from cutline.analysis.settings import Scope, Settings
+from cutline.analysis.study import Scored, Study
+from cutline.analysis.words import Words
+from cutline.data import Dataset
+from cutline.metrics import Confusion, Place, Top, place
+
+USUAL_TOP = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Cheap to make and to read: nothing here visits every row."""
+
+    study: Study
+    settings: Settings
+
+    @classmethod
+    def first(cls, dataset: Dataset, **scope: Any) -> Self:
+        """What a newly opened file shows: its first score, cut at the top 50, or at a quarter of a short list. Slow."""
+        roles = dataset.roles
+        study = Study(dataset, Scope(roles.lower_is_better, roles.score_maximum, **scope))
+        scored = study.scored[roles.scores[0]]
+        size = float(scored.lists.whole.size().max()) if scored.lists else scored.ranking.size()
+        return cls(study, Settings(scored.name, Top(max(1, min(USUAL_TOP, size // 4))), scope=study.scope))
+
+    def but(self, **changes: Any) -> Self:
+        """The same study under other settings. The scope cannot change without a new study."""
+        return type(self)(self.study, replace(self.settings, **changes))
+
+    @property
+    def scored(self) -> Scored:
+        return self.study.scored[self.settings.score]
+
+    @property
+    def weight(self) -> float:
+        """The weight on negatives."""
+        return self.settings.negative_weight
+
+    @property
+    def words(self) -> Words:
+        return self.study.words
+
+    @cached_property
+    def place(self) -> Place:
+        """Where the cut falls; in each list, when it is taken per list."""
+        scored, cut = self.scored, self.settings.cut
+        return scored.lists.place(cut, self.weight) if scored.lists else place(scored.ranking, cut, self.weight)
+
+    @cached_property
+    def matrix(self) -> Confusion:
+        return self.place.confusion(self.weight)
+
+    @cached_property
+    def average_precision(self) -> float | None:
+        return self.scored.areas.average_precision(self.weight)
+
+    @property
+    def base_rate(self) -> float | None:
+        return self.scored.ranking.base_rate(self.weight)
+
+    @cached_property
+    def without_what_if(self) -> "Snapshot | None":
+        """The file as it is, under the same cut; None when no what-if is on."""
+        if self.weight == 1 and not self.study.scope.edits:
+            return None
+        study = self.study.unedited
+        return Snapshot(study, replace(self.settings, negative_weight=1.0, scope=study.scope))

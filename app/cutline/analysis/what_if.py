@@ -1,0 +1,35 @@
+"""The what-if on the negatives, and the line that says what it moved."""
+
+import math
+
+from cutline.analysis.formats import measure, percent, plural, times
+from cutline.analysis.settings import WEIGHT_LIMITS
+from cutline.analysis.snapshot import Snapshot
+from cutline.data.refusal import Refusal
+
+
+def weight_for_base_rate(snapshot: Snapshot, base_rate: float) -> float:
+    if snapshot.scored.areas.roc_auc is None:
+        raise Refusal("The base rate can be changed only where both outcomes occur.")
+    weight = snapshot.scored.ranking.negative_weight_for(base_rate)
+    if weight is None or not WEIGHT_LIMITS[0] <= weight <= WEIGHT_LIMITS[1]:
+        raise Refusal("A base rate must be above 0% and below 100%, and not within a hair of either.")
+    return 1.0 if math.isclose(weight, 1, rel_tol=1e-12) else weight
+
+
+def what_if(snapshot: Snapshot) -> str:
+    """Empty when the figures are the file's own."""
+    real = snapshot.without_what_if
+    if real is None:
+        return ""
+    supposed = [f"“{snapshot.words.negative}” {times(snapshot.weight)}"] if snapshot.weight != 1 else []
+    if edits := snapshot.study.scope.edits:
+        supposed.append(f"{plural(len({edit.row for edit in edits}), 'row')} changed")
+    pairs = {
+        "precision": (percent(real.matrix.precision), percent(snapshot.matrix.precision)),
+        "average precision": (measure(real.average_precision), measure(snapshot.average_precision)),
+        "ROC AUC": (measure(real.scored.areas.roc_auc), measure(snapshot.scored.areas.roc_auc)),
+    }
+    moved = ", ".join(f"{name} {was} → {now}" for name, (was, now) in pairs.items() if was != now)
+    ending = "Your file is untouched." if edits else "The ROC curve stays: it uses shares of each outcome, not counts."
+    return f"What-if, {' and '.join(supposed)}: {moved or 'too small a change to see'}. {ending}"

@@ -1,0 +1,26 @@
+"""The command line. Each command is a module here, imported only when it runs."""
+
+import io
+import sys
+from importlib import import_module
+
+from cutline.data.refusal import Refusal
+
+COMMANDS = {"summary": "summary", "self-check": "self_check"}
+REFUSED, INTERRUPTED = 2, 130
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if argv is None else argv
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    named = bool(arguments) and arguments[0] in COMMANDS
+    command = import_module(f"{__name__}.{COMMANDS[arguments[0]] if named else 'window'}")
+    try:
+        return int(command.run(arguments[named:]))
+    except Refusal as refusal:
+        print(f"cutline: {refusal} {refusal.option_hint}".rstrip(), file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED

@@ -1,0 +1,65 @@
+"""The options that every command shares, and the snapshot that they ask for."""
+
+import math
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from typing import get_args
+
+from cutline.analysis.columns import Grouping, Period, column_named
+from cutline.analysis.settings import WEIGHT_LIMITS
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.what_if import weight_for_base_rate
+from cutline.cli.file_options import add_file_options
+from cutline.cli.numbers import number
+from cutline.cli.topics import option_modules
+from cutline.cli.where import filters_from
+from cutline.data import Dataset
+from cutline.metrics import Threshold, Top, TopShare
+
+
+def new_parser(program: str, description: str, epilog: str | None = None) -> ArgumentParser:
+    usage = "%(prog)s FILE [options]"
+    parser = ArgumentParser(
+        program, usage, description, epilog, formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False
+    )
+    add_file_options(parser)
+
+    group = parser.add_argument_group("the cut (default: the top 50, or a quarter of a short list)")
+    cut = group.add_mutually_exclusive_group()
+    cut.add_argument("--top", metavar="K", type=number(0, math.inf), help="flag the best K cases")
+    cut.add_argument("--top-share", metavar="F", type=number(0, 1), help="flag this share of the cases: 0.05 or 5%%")
+    cut.add_argument("--threshold", metavar="T", type=number(), help="flag scores at least as good as T")
+    group.add_argument("--per", metavar="COL", help="take the cut inside each value of COL")
+    group.add_argument("--per-period", choices=get_args(Period), help="read --per as dates, with a list per period")
+
+    what_if = parser.add_argument_group("what if negatives were more or less common").add_mutually_exclusive_group()
+    what_if.add_argument("--negative-weight", metavar="W", type=number(*WEIGHT_LIMITS), help="count each W times")
+    what_if.add_argument("--base-rate", metavar="P", type=number(0, 1), help="reweight them to this base rate")
+
+    rows = parser.add_argument_group("which rows")
+    rows.add_argument(
+        "--where", metavar="COL=VALUE", action="append", default=[], help="keep these rows; also COL>=X and COL<=X"
+    )
+    rows.add_argument("--leave-out-unknown", action="store_true", help="rows with no outcome do not use up the cut")
+    for module in option_modules():
+        module.add_options(parser)
+    return parser
+
+
+def snapshot_for(options: Namespace, dataset: Dataset) -> Snapshot:
+    """Slow."""
+    snapshot = Snapshot.first(
+        dataset,
+        leave_out_unknown=options.leave_out_unknown,
+        filters=filters_from(options.where, dataset),
+        per=Grouping(column_named(dataset, options.per), options.per_period) if options.per else None,
+    )
+    for kind, value in (Top, options.top), (TopShare, options.top_share), (Threshold, options.threshold):
+        if value is not None:
+            snapshot = snapshot.but(cut=kind(value))
+    if options.base_rate is not None:
+        snapshot = snapshot.but(negative_weight=weight_for_base_rate(snapshot, options.base_rate))
+    if options.negative_weight is not None:
+        snapshot = snapshot.but(negative_weight=options.negative_weight)
+    for module in option_modules():
+        snapshot = module.apply(options, snapshot)
+    return snapshot

@@ -1,0 +1,1 @@
+"""What Cutline hands over: summaries and reports. No Qt."""
