@@ -1,0 +1,62 @@
+"""The process around the window."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from cutline import __version__
+from cutline.ui import preferences, theme
+from cutline.ui.support import crash
+from cutline.ui.window import MainWindow
+from cutline_resources import ICON
+
+GARBAGE_INTERVAL_MS = 1000
+GIL_SLICE_SECONDS = 0.0005  # how long a worker can keep the window waiting at each call into Qt
+
+
+def create_application() -> QApplication:
+    if isinstance(existing := QApplication.instance(), QApplication):
+        return existing
+    application = QApplication(sys.argv[:1])
+    application.setOrganizationName("Cutline")
+    application.setApplicationName("Cutline")
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName("cutline")
+    application.setWindowIcon(QIcon(str(ICON)))
+    application.setStyle("Fusion")
+    theme.apply(preferences.appearance())
+    application.styleHints().colorSchemeChanged.connect(lambda: theme.apply(preferences.appearance()))
+    return application
+
+
+@contextmanager
+def running_window() -> Iterator[MainWindow]:
+    """Show a window, hand it over to be given a file, and then run until it closes."""
+    application = create_application()
+    crash.install()
+    sys.setswitchinterval(GIL_SLICE_SECONDS)
+    _collect_garbage_on_this_thread(application)
+    window = MainWindow()
+    window.show()
+    yield window
+    application.exec()
+
+
+def _collect_garbage_on_this_thread(application: QApplication) -> None:
+    """Left to itself, the collector can run on a worker and destroy a Qt object there."""
+    gc.disable()
+
+    def collect() -> None:
+        if not application.mouseButtons().value:
+            due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+            if any(due):
+                gc.collect(max(generation for generation, is_due in enumerate(due) if is_due))
+
+    timer = QTimer(application, interval=GARBAGE_INTERVAL_MS)
+    timer.timeout.connect(collect)
+    timer.start()

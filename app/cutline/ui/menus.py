@@ -1,0 +1,164 @@
+"""The menu bar, and with it every shortcut."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QDialog, QLineEdit, QMainWindow, QMenu
+
+from cutline.analysis.offers import flipped
+from cutline.ui import preferences, theme
+from cutline.ui.opening import Opener
+from cutline.ui.start import SAMPLES
+from cutline.ui.store import Store
+from cutline.ui.widgets.text import literal
+from cutline.ui.workspace import OVERVIEW, Workspace, page_titles
+
+Keys = QKeySequence.StandardKey
+Shortcut = str | Keys | list[str]
+
+
+class Menus(QObject):
+    close_wanted = Signal()
+
+    def __init__(self, window: QMainWindow, opener: Opener) -> None:
+        super().__init__(window)
+        self._window, self._opener = window, opener
+        self._workspace: Workspace | None = None
+        self._need_a_file: list[QAction] = []
+        for title, fill in ("&File", self._file), ("&Edit", self._edit), ("&View", self._view), ("&Help", self._help):
+            fill(window.menuBar().addMenu(title))
+        self.serve(None)
+
+    def serve(self, workspace: Workspace | None) -> None:
+        self._workspace = workspace
+        for action in self._need_a_file:
+            action.setEnabled(workspace is not None)
+        if workspace:
+            workspace.store.changed.connect(self._follow)
+            self._follow()
+
+    def _file(self, menu: QMenu) -> None:
+        opener = self._opener
+        _add(menu, "&Open…", opener.browse, Keys.Open)
+        recent, samples = menu.addMenu("Open &recent"), menu.addMenu("Open a sa&mple")
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        for path, (title, _) in SAMPLES.items():
+            _add(samples, title, partial(opener.open_sample, path))
+        _add(menu, "&Paste cells from a spreadsheet", opener.paste, Keys.Paste)
+        menu.addSeparator()
+        self.change_columns = self._on_store(
+            menu, "Co&lumns…", lambda store: opener.change_columns(store.snapshot), "Ctrl+L"
+        )
+        self.account = self._on_store(menu, "Ro&w account…", self._show_account, "Ctrl+I")
+        menu.addSeparator()
+        self._on_store(menu, "&Close", lambda _: self.close_wanted.emit(), "Ctrl+W")
+        _add(menu, "&Quit", self._window.close, "Ctrl+Q")
+
+    def _edit(self, menu: QMenu) -> None:
+        self.undo = self._on_store(menu, "&Undo", Store.undo, Keys.Undo)
+        self.redo = self._on_store(menu, "&Redo", Store.redo, ["Ctrl+Y", "Ctrl+Shift+Z"])
+        menu.addSeparator()
+        self._on_workspace(menu, "Type the &cut", lambda workspace: _focus(workspace.cut.box), "Ctrl+K")
+        self._on_store(menu, "Review one &more", lambda store: store.step_cut(1), "Ctrl+Down")
+        self._on_store(menu, "Review one &fewer", lambda store: store.step_cut(-1), "Ctrl+Up")
+        self._on_store(menu, "Reset the &what-if", Store.end_what_if, "Ctrl+0")
+        self._on_workspace(menu, "Find an &id", _focus_search, Keys.Find)
+        menu.addSeparator()
+        self.lower_is_better = self._on_store(menu, "&Lower scores are better", _flip)
+        self.percentages = self._on_store(menu, "Scores are &percentages", _toggle_percentages)
+        self.leave_out = self._on_store(menu, "Leave out rows with &no outcome", _toggle_leaving_out)
+        for action in self.lower_is_better, self.percentages, self.leave_out:
+            action.setCheckable(True)
+
+    def _view(self, menu: QMenu) -> None:
+        for number, (key, (title, _)) in enumerate(page_titles().items(), start=1):
+            self._on_workspace(menu, title, partial(Workspace.show_page, key=key), f"Ctrl+{number}")
+        menu.addSeparator()
+        group = QActionGroup(self)
+        choices: dict[theme.Appearance, str] = {"light": "&Light", "dark": "&Dark", "system": "Follow the &system"}
+        for appearance, title in choices.items():
+            action = group.addAction(_add(menu, title, partial(_set_appearance, appearance)))
+            action.setCheckable(True)
+            action.setChecked(appearance == preferences.appearance())
+
+    def _help(self, menu: QMenu) -> None:
+        _add(menu, "&Check this installation", partial(self._show_support, "self_check", "SelfCheckDialog"))
+        _add(menu, "&About Cutline", partial(self._show_support, "about", "AboutDialog"))
+
+    def _on_workspace(self, menu: QMenu, text: str, act: Callable[[Workspace], object], keys: Shortcut = "") -> QAction:
+        self._need_a_file.append(_add(menu, text, lambda: self._workspace and act(self._workspace), keys))
+        return self._need_a_file[-1]
+
+    def _on_store(self, menu: QMenu, text: str, act: Callable[[Store], object], keys: Shortcut = "") -> QAction:
+        return self._on_workspace(menu, text, lambda workspace: act(workspace.store), keys)
+
+    def _follow(self) -> None:
+        if not self._workspace:
+            return
+        history, snapshot = self._workspace.store.history, self._workspace.store.snapshot
+        for action, verb, step in (self.undo, "&Undo", history.undo_label), (self.redo, "&Redo", history.redo_label):
+            action.setText(f"{verb} {step}".strip())
+            action.setEnabled(bool(step))
+        self.lower_is_better.setChecked(snapshot.scored.ranking.sign > 0)
+        self.percentages.setChecked(snapshot.study.scope.score_maximum != 1)
+        self.leave_out.setChecked(snapshot.study.leaves_out_unknown)
+        self.leave_out.setEnabled(snapshot.study.dataset.roles.weight is None)
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in preferences.recent_files():
+            _add(menu, literal(path.name), partial(self._opener.open, path))
+        menu.addSeparator()
+        _add(menu, "Clear this list", preferences.forget_files).setEnabled(bool(preferences.recent_files()))
+
+    def _show_account(self, store: Store) -> None:
+        from cutline.ui.importing import AccountDialog
+
+        _open(AccountDialog(store.snapshot.study.dataset, self._window))
+
+    def _show_support(self, module: str, dialog: str) -> None:
+        _open(getattr(import_module(f"cutline.ui.support.{module}"), dialog)(self._window))
+
+
+def _add(menu: QMenu, text: str, act: Callable[[], object], keys: Shortcut = "") -> QAction:
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: act())
+    action.setShortcuts([QKeySequence(key) for key in (keys if isinstance(keys, list) else [keys])])
+    return action
+
+
+def _open(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def _focus(box: QLineEdit) -> None:
+    box.setFocus()
+    box.selectAll()
+
+
+def _focus_search(workspace: Workspace) -> None:
+    from cutline.ui.panels.ranked_list.search import Search
+
+    if search := workspace.show_page(OVERVIEW).findChild(Search):
+        _focus(search)
+
+
+def _flip(store: Store) -> None:
+    store.change("reversing the order", scope=flipped(store.snapshot))
+
+
+def _toggle_percentages(store: Store) -> None:
+    store.rescope("changing the scale", score_maximum=100.0 if store.settings.scope.score_maximum == 1 else 1.0)
+
+
+def _toggle_leaving_out(store: Store) -> None:
+    store.rescope("leaving out rows", leave_out_unknown=not store.settings.scope.leave_out_unknown)
+
+
+def _set_appearance(appearance: theme.Appearance) -> None:
+    preferences.set_appearance(appearance)
+    theme.apply(appearance)

@@ -1,0 +1,1 @@
+"""One module a page, each with a `Page(store)`. A page is built when it is first shown."""

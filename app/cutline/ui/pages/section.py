@@ -1,0 +1,115 @@
+"""The base of a topic's page: its controls, its answer, and then its figures, charts and tables."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from cutline.analysis.content import Section, Table
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics import Topic
+from cutline.ui.plots.chart_card import ChartCard
+from cutline.ui.store import Store
+from cutline.ui.view import View
+from cutline.ui.widgets.card import GAP, Card
+from cutline.ui.widgets.figures import Figures
+from cutline.ui.widgets.layout import Item, column, row
+from cutline.ui.widgets.table import TableView
+from cutline.ui.widgets.text import Text
+
+Place = tuple[int, int, int, int]
+"""A card's row, column, row span and column span."""
+
+
+class TableCard(Card):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.view = Text(bold=True), TableView()
+        column(self.title, (self.view, 1), parent=self, gap=3).setContentsMargins(GAP + 2, GAP, 3, 3)
+
+    def show_table(self, table: Table) -> None:
+        self.title.setText(table.title)
+        self.view.show_table(table)
+
+
+class SectionPage(View):
+    """Subclasses pass their controls, keep them in step in `draw_controls`, and may choose `places`."""
+
+    def __init__(self, store: Store, topic: Topic, *controls: Item, note_lines: int = 2) -> None:
+        super().__init__(store)
+        self.topic = topic
+        self.answer, self.notes, self.figures = Text(scale=1.4, bold=True), Text(lines=note_lines), Figures()
+        self.notes.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.charts: list[ChartCard] = []
+        self.tables: list[TableCard] = []
+        self._evidence, self._cards = QWidget(), QWidget()
+        self._evidence.setSizePolicy(_keeping_its_room(self._evidence.sizePolicy()))
+        self._grid, self._arranged = QGridLayout(self._cards), object()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(GAP)
+        column(self.figures, (self._cards, 1), parent=self._evidence)
+        column(self.answer, self.notes, row(*controls), (self._evidence, 1), parent=self, gap=4)
+
+    def section(self, snapshot: Snapshot) -> Section:
+        return self.topic.section(snapshot)
+
+    def draw_controls(self, snapshot: Snapshot) -> None:
+        """Show the snapshot's options in the controls."""
+
+    def places(self, section: Section) -> list[Place]:
+        """Where the charts, and then the tables, go: by default, a row of charts over a row of tables."""
+        charts, tables = len(section.charts), len(section.tables)
+        across = charts if charts <= 3 else (charts + 1) // 2
+        width = max(across, 1) * max(tables, 1)
+        result = [(at // across, at % across * width // across, 1, width // across) for at in range(charts)]
+        below = result[-1][0] + 1 if result else 0
+        return result + [(below, at * width // tables, 1, width // tables) for at in range(tables)]
+
+    def card_added(self, card: ChartCard | TableCard) -> None:
+        """A chance to connect to a new card's clicks."""
+
+    def draw(self, snapshot: Snapshot) -> None:
+        self.draw_controls(snapshot)
+        section = self.section(snapshot)
+        self.answer.setText(section.answer)
+        self.notes.setText(" ".join(section.notes))
+        self.figures.show_figures(section.figures)
+        self._arrange(section)
+        for card, chart in zip(self.charts, section.charts, strict=False):
+            card.show_chart(chart)
+        for table_card, table in zip(self.tables, section.tables, strict=False):
+            table_card.show_table(table)
+        self._evidence.show()
+
+    def draw_instead(self, reason: str) -> None:
+        self.answer.setText(self.topic.question)
+        self.notes.setText(reason)
+        self._evidence.hide()
+
+    def _arrange(self, section: Section) -> None:
+        places = self.places(section)
+        if self._arranged == (len(section.charts), places):
+            return
+        self._arranged = len(section.charts), places
+        while len(self.charts) < len(section.charts):
+            self.charts.append(ChartCard(self.store))
+            self.card_added(self.charts[-1])
+        while len(self.tables) < len(section.tables):
+            self.tables.append(TableCard())
+            self.card_added(self.tables[-1])
+        shown = [*self.charts[: len(section.charts)], *self.tables[: len(section.tables)]]
+        for card in *self.charts, *self.tables:
+            self._grid.removeWidget(card)
+            if card not in shown:
+                card.hide()
+        for card, place in zip(shown, places, strict=True):
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._grid.addWidget(card, *place)
+            card.show()
+        for at in range(self._grid.rowCount()):
+            self._grid.setRowStretch(at, any(top <= at < top + span for top, _, span, _ in places))
+        for at in range(self._grid.columnCount()):
+            self._grid.setColumnStretch(at, any(left <= at < left + span for _, left, _, span in places))
+
+
+def _keeping_its_room(policy: QSizePolicy) -> QSizePolicy:
+    policy.setRetainSizeWhenHidden(True)
+    return policy

@@ -1,0 +1,40 @@
+"""The Overview's charts."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from cutline.analysis.charts import Chart
+from cutline.analysis.overview.reliability import Binning, reliability_chart
+from cutline.analysis.snapshot import Snapshot
+from cutline.ui import theme
+from cutline.ui.plots.chart_card import ChartCard
+from cutline.ui.store import Store
+from cutline.ui.view import View
+from cutline.ui.widgets.inputs import Choice
+from cutline.ui.widgets.layout import row
+from cutline.ui.widgets.text import tip
+
+
+class ChartPanel(View):
+    def __init__(self, store: Store, chart_of: Callable[[Snapshot], Chart], *controls: QWidget) -> None:
+        super().__init__(store)
+        self._chart_of, self.card = chart_of, ChartCard(store, *controls)
+        self.plot = self.card.plot
+        row(self.card, parent=self)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        self.card.show_chart(self._chart_of(snapshot))
+
+
+class ReliabilityPanel(ChartPanel):
+    def __init__(self, store: Store) -> None:
+        self.binning = Choice("Grouping of scores", lambda choice: store.set_options("regrouping the scores", choice))
+        self.binning.setFont(theme.font(0.9))
+        self.binning.setToolTip(tip("Group the scores into ranges of equal width, or with equally many cases."))
+        super().__init__(store, reliability_chart, self.binning)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        choices = [("equal widths", Binning()), ("equal counts", Binning(equal_count=True))]
+        self.binning.show_choices(choices, snapshot.settings.of(Binning))
+        super().draw(snapshot)

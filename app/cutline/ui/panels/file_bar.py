@@ -1,0 +1,39 @@
+"""What is open, and how it is being read."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton
+
+from cutline.analysis.description import description, score_name
+from cutline.analysis.formats import plural
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.words import shortened
+from cutline.ui.store import Store
+from cutline.ui.view import View
+from cutline.ui.widgets.inputs import Choice
+from cutline.ui.widgets.layout import row
+from cutline.ui.widgets.text import Text, label, tip
+
+
+class FileBar(View):
+    account_wanted = Signal()
+    change_wanted = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.name, self.details = label(bold=True), Text(muted=True)
+        self.score = Choice("Score", lambda name: store.change("choosing the score", score=name))
+        self.rows, self.change = QPushButton(), QPushButton("Columns…")
+        self.rows.setToolTip(tip("Which rows were read, used and left out, and why."))
+        self.rows.clicked.connect(self.account_wanted)
+        self.change.setToolTip(tip("Change the outcome, the scores or how the file is read."))
+        self.change.clicked.connect(self.change_wanted)
+        caption = label("&Score")
+        caption.setBuddy(self.score)
+        row(self.name, (self.details, 1), caption, self.score, self.rows, self.change, parent=self)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        study = snapshot.study
+        self.name.setText(shortened(study.dataset.source.name, 40))
+        self.details.setText(" · ".join(["", *description(snapshot)]).strip())
+        self.score.show_choices([(score_name(snapshot, name), name) for name in study.scores], snapshot.settings.score)
+        self.rows.setText(plural(study.dataset.rows, "row") + "…")

@@ -1,0 +1,102 @@
+"""The confusion matrix, whose cells filter the ranked list, over its rates."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
+
+from cutline.analysis import cutting
+from cutline.analysis.charts import LABEL_INKS
+from cutline.analysis.listing import Cell, Showing
+from cutline.analysis.overview.matrix import CellFigure, cells, outcome_names, rates
+from cutline.analysis.snapshot import Snapshot
+from cutline.ui import theme
+from cutline.ui.store import Store
+from cutline.ui.view import View
+from cutline.ui.widgets.figures import Figures
+from cutline.ui.widgets.layout import column
+from cutline.ui.widgets.text import Text, tip
+
+
+class CellButton(QAbstractButton):
+    def __init__(self, cell: Cell) -> None:
+        super().__init__()
+        self.setCheckable(True)
+        self.cell, self.figure = cell, CellFigure("", "", "", "")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self.setMinimumHeight(round(self.fontMetrics().height() * 2.3))
+
+    def show_figure(self, figure: CellFigure) -> None:
+        if figure != self.figure:
+            self.figure = figure
+            self.setAccessibleName(figure.meaning)
+            self.setToolTip(tip(f"{figure.meaning} Click to list them."))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, box = theme.colours(), QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            style = Qt.PenStyle.SolidLine if self.isChecked() else Qt.PenStyle.DotLine
+            painter.setPen(
+                QPen(QColor(colours.accent), 2, style if self.isChecked() or self.hasFocus() else Qt.PenStyle.NoPen)
+            )
+            painter.setBrush(colours.tint(LABEL_INKS[self.cell.label], 0.24 if self.cell.flagged else 0.08))
+            painter.drawRoundedRect(box, 4, 4)
+            painter.setPen(QColor(colours.text))
+            lines = (self.figure.cases, 1.35, True), (f"{self.figure.name} · {self.figure.share}", 0.88, False)
+            for at, (text, scale, bold) in enumerate(lines):
+                painter.setFont(theme.font(scale, bold=bold))
+                if (excess := painter.fontMetrics().horizontalAdvance(text) / (box.width() - 4)) > 1:
+                    painter.setFont(theme.font(scale / excess, bold=bold))
+                half = (
+                    box.adjusted(0, box.height() / 2 + 3, 0, 0) if at else box.adjusted(0, -9, 0, 3 - box.height() / 2)
+                )
+                side = Qt.AlignmentFlag.AlignTop if at else Qt.AlignmentFlag.AlignBottom
+                painter.drawText(half, side | Qt.AlignmentFlag.AlignHCenter, text)
+
+
+class Matrix(View):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.buttons = {
+            Cell(label, flagged): CellButton(Cell(label, flagged)) for flagged in (True, False) for label in LABEL_INKS
+        }
+        self.headings = {label: Text(scale=0.95) for label in LABEL_INKS}
+        self.cut_name, self.rates = Text(lines=2, bold=True, scale=0.95), Figures(scale=1.1, per_row=3)
+        self._grid = grid = QGridLayout()
+        grid.setSpacing(2)
+        grid.addWidget(self.cut_name, 1, 0)
+        grid.addWidget(Text("the rest", scale=0.95), 2, 0)
+        grid.setColumnStretch(0, 2)
+        for at, (label, heading) in enumerate(self.headings.items(), start=1):
+            heading.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            grid.addWidget(heading, 0, at)
+            for line, flagged in (1, True), (2, False):
+                grid.addWidget(self.buttons[Cell(label, flagged)], line, at)
+        for cell, button in self.buttons.items():
+            button.clicked.connect(partial(self._toggle, cell))
+        title = Text("Confusion matrix", bold=True)
+        title.setToolTip(tip("Every case, by its outcome and by which side of the cut it is on."))
+        column(title, (grid, 1), self.rates, parent=self, gap=3).setContentsMargins(2, 3, 0, 0)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        names, figures = outcome_names(snapshot), cells(snapshot)
+        self.cut_name.setText(cutting.name(snapshot))
+        for at, (label, heading) in enumerate(self.headings.items(), start=1):
+            heading.setVisible(label in names)
+            heading.setText(names.get(label, ""))
+            self._grid.setColumnStretch(at, 4 if label in names else 0)
+        for cell, button in self.buttons.items():
+            button.setVisible(cell in figures)
+            button.setChecked(cell == snapshot.settings.of(Showing).cell)
+            if cell in figures:
+                button.show_figure(figures[cell])
+        self.rates.show_figures(rates(snapshot))
+
+    def _toggle(self, cell: Cell, *_: object) -> None:
+        self.store.set_options(
+            "filtering the list", Showing(None if self.store.settings.of(Showing).cell == cell else cell)
+        )

@@ -1,0 +1,178 @@
+"""The ranked rows, painted. Only those in view are ever read, so ten million cost what ten do."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QStandardItemModel
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QHeaderView, QToolTip
+
+from cutline.analysis import cutting
+from cutline.analysis.charts import Ink
+from cutline.analysis.list_cells import ListColumns, list_columns, list_rows
+from cutline.analysis.listing import Excerpt, Lines
+from cutline.analysis.words import shortened
+from cutline.metrics import POSITIVE
+from cutline.ui import theme
+from cutline.ui.widgets.text import tip
+
+PAD = 5
+LONGEST_CELL = 200
+
+
+class RankedRows(QAbstractScrollArea):
+    def __init__(self) -> None:
+        super().__init__()
+        self.excerpt: Excerpt | None = None
+        self.current = -1
+        """The index of the row that the keys act on."""
+        self.columns = ListColumns((), ())
+        self.row_height = self.fontMetrics().height() + 6
+        self._cells: dict[int, list[str]] = {}
+        self.setAccessibleName("Ranked list")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self._names, self.header = QStandardItemModel(self), QHeaderView(Qt.Orientation.Horizontal, self)
+        self.header.setModel(self._names)
+        self.header.setAccessibleName("Columns")
+        self.header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.header.sectionResized.connect(self._fit_scroll_bars)
+        self.horizontalScrollBar().valueChanged.connect(self.header.setOffset)
+        self.horizontalScrollBar().setSingleStep(3 * self.row_height)
+        self.setViewportMargins(0, self.row_height + 2, 0, 0)
+
+    @property
+    def top(self) -> int:
+        return self.verticalScrollBar().value()
+
+    @property
+    def rows_in_view(self) -> int:
+        return max((self.viewport().height() - self.row_height // 2) // self.row_height, 1)
+
+    def y_of(self, index: float) -> float:
+        """Where the row of this index begins. Half a row is spare at the top, for the handle of an empty cut."""
+        return (index - self.top + 0.4) * self.row_height
+
+    def index_at(self, y: float) -> float:
+        return y / self.row_height - 0.4 + self.top
+
+    def cuts_in_view(self) -> dict[int, float]:
+        """The y of each list's cut line, by list."""
+        if self.excerpt is None or self.excerpt.cell:
+            return {}
+        positions = self.excerpt.cut_positions
+        seen = np.flatnonzero((positions >= self.top) & (positions <= self.top + self.rows_in_view + 0.5))
+        return {at: self.y_of(positions[at]) for at in seen.tolist() if self.excerpt.has_rows(at)}
+
+    def show_excerpt(self, excerpt: Excerpt) -> None:
+        before, self.excerpt = self.excerpt, excerpt
+        if before is None or before.snapshot.study.dataset is not excerpt.snapshot.study.dataset:
+            self._cells, self.columns = {}, ListColumns((), ())
+        if (before is None or before.listing is not excerpt.listing) and self.columns != list_columns(excerpt.snapshot):
+            self._show_columns(excerpt)
+        self._fit_scroll_bars()
+        self.viewport().update()
+
+    def scroll_to(self, index: float, *, margin: int = 0) -> None:
+        """Bring an index into view: by the least scrolling if it is near, else to the middle."""
+        margin, rows = min(margin, self.rows_in_view // 3), self.rows_in_view
+        least = min(max(self.top, math.ceil(index) + margin - rows), math.floor(index) - margin)
+        self.verticalScrollBar().setValue(least if abs(least - self.top) <= 2 else round(index) - rows // 2)
+
+    def texts(self, start: int, stop: int) -> tuple[Lines, list[list[str]]]:
+        assert self.excerpt is not None
+        lines, snapshot = self.excerpt.lines(start, stop), self.excerpt.snapshot
+        wanted = lines.file_rows.tolist()
+        if missing := [row for row in wanted if row not in self._cells]:
+            self._cells = {row: self._cells[row] for row in wanted if row in self._cells}
+            self._cells.update(zip(missing, snapshot.study.dataset.cells(np.array(missing)), strict=True))
+        return lines, list_rows(snapshot, lines, self.columns, [self._cells[row] for row in wanted])
+
+    def describe(self, index: int) -> str:
+        rows = self.texts(index, index + 1)[1]
+        pairs = list(zip(self.columns.names, rows[0], strict=True))[:30] if rows else []
+        return "\n".join(f"{shortened(name)}: {shortened(text, LONGEST_CELL)}" for name, text in pairs)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.excerpt is not None:
+            QToolTip.showText(event.globalPos(), tip(self.describe(math.floor(self.index_at(event.y())))), self)
+            return True
+        return super().viewportEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.header.setGeometry(0, 0, self.viewport().width(), self.viewportMargins().top())
+        self._fit_scroll_bars()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.excerpt is None:
+            return
+        colours, width = theme.colours(), self.viewport().width()
+        lines, rows = self.texts(self.top, self.top + self.rows_in_view + 1)
+        first, last = self.header.logicalIndexAt(0), self.header.logicalIndexAt(width - 1)
+        spans = {
+            at: (self.header.sectionViewportPosition(at) + PAD, self.header.sectionSize(at) - 2 * PAD)
+            for at in range(max(first, 0), self.header.count() if last < 0 else last + 1)
+        }
+        outcome = self.columns.names.index(self.excerpt.snapshot.words.outcome)
+        with QPainter(self.viewport()) as painter:
+            metrics, plain, bold = painter.fontMetrics(), theme.font(), theme.font(bold=True)
+            baseline = (self.row_height + metrics.capHeight()) // 2
+            for at, row in enumerate(rows):
+                y, positive = round(self.y_of(self.top + at)), lines.labels[at] == POSITIVE
+                if lines.inside[at]:
+                    painter.fillRect(
+                        QRectF(0, y, width * lines.inside[at], self.row_height), colours.tint(Ink.CUT, 0.09)
+                    )
+                if lines.ranks[at] == 1 and lines.positions[at] and not self.excerpt.cell:
+                    painter.fillRect(QRectF(0, y - 1, width, 1), QColor(colours.muted))
+                if self.top + at == self.current:
+                    painter.setPen(QColor(colours.accent))
+                    painter.drawRect(0, y, width - 1, self.row_height - 1)
+                for column, (x, room) in spans.items():
+                    marked = positive and column == outcome
+                    painter.setFont(bold if marked else plain)
+                    painter.setPen(
+                        colours.ink(Ink.POSITIVE) if marked else QColor(colours.text if column else colours.muted)
+                    )
+                    text = metrics.elidedText(shortened(row[column], LONGEST_CELL), Qt.TextElideMode.ElideRight, room)
+                    painter.drawText(x, y + baseline, text)
+            for y_of_cut in self.cuts_in_view().values():
+                _paint_cut(painter, y_of_cut, width, f"↕ {cutting.name(self.excerpt.snapshot)}", colours)
+
+    def _show_columns(self, excerpt: Excerpt) -> None:
+        self.columns = list_columns(excerpt.snapshot)
+        self._names.clear()
+        self._names.setHorizontalHeaderLabels([shortened(name, 60) for name in self.columns.names])
+        measure, widest = self.fontMetrics().horizontalAdvance, self.fontMetrics().horizontalAdvance("0" * 14)
+        sample = [self.columns.names, *self.texts(0, 12)[1]]
+        outcome = self.columns.names.index(excerpt.snapshot.words.outcome)
+        for at, texts in enumerate(zip(*sample, strict=True)):
+            extra = (
+                [f"{len(excerpt.listing.order):,}"]
+                if at == 0
+                else [max(texts[1:], key=len, default="") + " ×100"] * (at == outcome)
+            )
+            self.header.resizeSection(
+                at, min(max(map(measure, [*texts[:1], max(texts, key=len), *extra])), widest) + 2 * PAD + 4
+            )
+
+    def _fit_scroll_bars(self) -> None:
+        down, across = self.verticalScrollBar(), self.horizontalScrollBar()
+        down.setRange(0, max(len(self.excerpt) - self.rows_in_view, 0) if self.excerpt is not None else 0)
+        down.setPageStep(self.rows_in_view)
+        across.setRange(0, max(self.header.length() - self.viewport().width(), 0))
+        across.setPageStep(self.viewport().width())
+        self.viewport().update()
+
+
+def _paint_cut(painter: QPainter, y: float, width: int, name: str, colours: theme.Colours) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(colours.ink(Ink.CUT), 2))
+    painter.drawLine(QLineF(0, round(y), width, round(y)))
+    painter.setFont(theme.font(0.9, bold=True))
+    metrics = painter.fontMetrics()
+    handle = QRectF(0, round(y) - metrics.height() / 2, metrics.horizontalAdvance(name) + 14, metrics.height())
+    handle.moveRight(width - 6)
+    painter.setBrush(colours.ink(Ink.CUT))
+    painter.drawRoundedRect(handle, handle.height() / 2, handle.height() / 2)
+    painter.setPen(QColor(colours.card))
+    painter.drawText(handle, Qt.AlignmentFlag.AlignCenter, name)

@@ -1,0 +1,139 @@
+"""The ranked rows under the mouse and the keys."""
+
+import math
+
+from PySide6.QtCore import QElapsedTimer, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
+
+from cutline.analysis.listing import Excerpt
+from cutline.ui.panels.ranked_list.row_menu import RowMenu
+from cutline.ui.panels.ranked_list.rows import RankedRows
+from cutline.ui.store import Store
+from cutline.ui.widgets.inputs import step_by_key
+
+Key = Qt.Key
+DOWN_IS_MORE = {Key.Key_Down: 1, Key.Key_Up: -1, Key.Key_PageDown: 10, Key.Key_PageUp: -10}
+GRIP = 8  # pixels either side of the cut line
+EDGE_SCROLL_MS = 30
+
+
+class RankedTable(RankedRows):
+    """Arrows choose a row, Enter cuts below it, and Shift with an arrow steps the cut."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store, self._pointer_y = store, 0.0
+        self._dragged_list: int | None = None
+        self._following_cut = True
+        self._at_edge_since, self._edge_timer = QElapsedTimer(), QTimer(self, interval=EDGE_SCROLL_MS)
+        self._edge_timer.timeout.connect(self._scroll_at_edge)
+        self.verticalScrollBar().actionTriggered.connect(self._stop_following)
+        self.viewport().setMouseTracking(True)
+        self.menu = RowMenu(store, self)
+
+    def show_excerpt(self, excerpt: Excerpt) -> None:
+        before = self.excerpt
+        super().show_excerpt(excerpt)
+        edited = before is not None and before.snapshot.study is not excerpt.snapshot.study
+        if before is not None and edited and before.snapshot.study.unedited is excerpt.snapshot.study.unedited:
+            return  # the user is looking at the rows that they changed
+        if before is None or before.listing is not excerpt.listing or before.cell != excerpt.cell:
+            self.current = -1
+            self.verticalScrollBar().setValue(0)
+            self._follow_cut()
+        elif self._dragged_list is None and (before.cut_positions != excerpt.cut_positions).any():
+            self._follow_cut()
+
+    def choose(self, index: int) -> None:
+        """Make a row the current one, and show it."""
+        if self.excerpt:
+            self.current = min(max(index, 0), len(self.excerpt) - 1)
+            self._stop_following()
+            self.scroll_to(self.current + 0.5)
+            self.setAccessibleDescription(self.describe(self.current))
+            self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._following_cut:
+            self._follow_cut()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        y = event.position().y()
+        if event.button() == Qt.MouseButton.LeftButton and (grabbed := self._cut_near(y)) is not None:
+            self._dragged_list, self._pointer_y = grabbed, y
+            self._store.begin_gesture()
+            self._at_edge_since.start()
+            self._edge_timer.start()
+        else:
+            self.choose(math.floor(self.index_at(y)))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer_y = event.position().y()
+        if self._dragged_list is not None:
+            self._drag()
+        else:
+            on_cut = self._cut_near(self._pointer_y) is not None
+            self.viewport().setCursor(Qt.CursorShape.SplitVCursor if on_cut else Qt.CursorShape.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._dragged_list is not None:
+            self._dragged_list = None
+            self._edge_timer.stop()
+            self._store.end_gesture()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+        if self._dragged_list is None and event.button() == Qt.MouseButton.LeftButton:
+            self.menu.cut_below()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.choose(max(self.current, self.top))
+        self.menu.popup(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, page = Key(event.key()), self.rows_in_view
+        moves = {Key.Key_Down: 1, Key.Key_Up: -1, Key.Key_PageDown: page, Key.Key_PageUp: -page}
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier and key in DOWN_IS_MORE:
+            step_by_key(event, DOWN_IS_MORE, self._store, self._store.step_cut)
+        elif key in moves:
+            self.choose(self.current + moves[key] if self.top <= self.current <= self.top + page else self.top)
+        elif key in (Key.Key_Home, Key.Key_End):
+            self.choose(0 if key == Key.Key_Home else self.verticalScrollBar().maximum() + page)
+        elif key in (Key.Key_Return, Key.Key_Enter):
+            self.menu.cut_below()
+        else:
+            super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        step_by_key(event, DOWN_IS_MORE, self._store, self._store.step_cut)
+
+    def _stop_following(self) -> None:
+        self._following_cut = False
+
+    def _follow_cut(self) -> None:
+        self._following_cut = True
+        if self.excerpt and not self.excerpt.cell:
+            middle = self.top + self.rows_in_view / 2 if self.top else 0
+            self.scroll_to(self.excerpt.cut_positions[self.excerpt.list_at(middle)], margin=3)
+
+    def _cut_near(self, y: float) -> int | None:
+        gaps = {in_list: abs(y - line) for in_list, line in self.cuts_in_view().items() if abs(y - line) <= GRIP}
+        return min(gaps, key=gaps.__getitem__, default=None)
+
+    def _drag(self) -> None:
+        if self.excerpt and self._dragged_list is not None:
+            position = min(max(self.index_at(self._pointer_y), self.top), self.top + self.rows_in_view)
+            self._store.move_cut(self.excerpt.cut_at(position, self._dragged_list))
+
+    def _scroll_at_edge(self) -> None:
+        """Faster the further out the pointer is, and the longer it stays there."""
+        edge = self.row_height / 2
+        beyond = min(self._pointer_y - edge, 0) + max(self._pointer_y - self.viewport().height() + edge, 0)
+        if not beyond:
+            self._at_edge_since.start()
+            return
+        speed = (1 + abs(beyond) / self.row_height) * 2 ** min(self._at_edge_since.elapsed() / 1000, 16)
+        bar = self.verticalScrollBar()
+        bar.setValue(int(min(max(self.top + math.copysign(int(speed), beyond), 0), bar.maximum())))
+        self._drag()

@@ -1,0 +1,67 @@
+"""An axis in the chart's own units."""
+
+import math
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtGui import QColor
+
+from cutline.analysis import formats
+from cutline.analysis.charts import Axis
+from cutline.ui import theme
+from cutline.ui.plots.frame import scaled, unscaled
+
+SMALL = 0.85
+
+
+class ChartAxis(pg.AxisItem):
+    def __init__(self, side: str, view_box: Any) -> None:
+        self.axis = Axis("")
+        super().__init__(side, linkView=view_box, maxTickLength=3)
+        self.enableAutoSIPrefix(False)
+        self.setTickFont(theme.font(SMALL))
+        self.label.setFont(theme.font(SMALL))
+        self.setStyle(hideOverlappingLabels=30 if side == "bottom" else False, textFillLimits=[(0, 10)])
+
+    def show_axis(self, axis: Axis, colours: theme.Colours) -> None:
+        self.axis, self._named = axis, {float(scaled(axis, at)): name for at, name in axis.ticks}
+        self.setPen(QColor(colours.rule))
+        self.setTextPen(QColor(colours.muted))
+        self.setLabel(escape(axis.label), color=colours.muted)
+
+    def ticks(self) -> list[float]:
+        """The scaled values that have a tick now."""
+        length = self.width() if self.orientation == "bottom" else self.height()
+        return self.tickValues(self.range[0], self.range[1], length)[0][1]
+
+    def tickValues(self, low: float, high: float, length: float) -> list[tuple[float, list[float]]]:
+        widest = max((len(name) for _, name in self.axis.ticks), default=6 if high - low > 0.01 else 9)
+        em = theme.font(SMALL).pointSizeF() * 0.95
+        most = max(length / (em * (widest + 2 if self.orientation == "bottom" else 3.4)), 1.5)
+        if self.axis.ticks:
+            places = [at for at in self._named if low <= at <= high]
+            return [(1.0, places[:: math.ceil(len(places) / most) or 1])]
+        if self.axis.log and high - low >= 2:
+            step = math.ceil((high - low) / most)
+            return [(0.0, _multiples(low, high, step))]
+        low, high = unscaled(self.axis, low), unscaled(self.axis, high)
+        power = 10.0 ** math.floor(math.log10((high - low) / most))
+        spacing = next(power * size for size in (1, 2, 2.5, 5, 10) if (high - low) / (power * size) <= most)
+        values = _multiples(max(low, self.axis.lowest_tick), high, spacing)
+        return [(spacing, [float(scaled(self.axis, value)) for value in values])]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.axis.ticks:
+            return [self._named[value] for value in values]
+        return [self._written(unscaled(self.axis, value)) for value in values]
+
+    def _written(self, value: float) -> str:
+        if self.axis.unit == "percent":
+            return formats.score(value * 100, digits=10) + "%"
+        is_round = 1e4 <= value < 1e15 and math.isclose(value, float(f"{value:.1g}"))
+        return formats.compact(value) if is_round else formats.score(value, digits=10)
+
+
+def _multiples(low: float, high: float, step: float) -> list[float]:
+    return [step * count for count in range(math.ceil(low / step), math.floor(high / step) + 1)]

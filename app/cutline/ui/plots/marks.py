@@ -1,0 +1,135 @@
+"""Paints marks and their legend, in pixels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
+
+from cutline.analysis.charts import Band, Bars, Dots, Ink, Line, Mark
+from cutline.analysis.words import shortened
+from cutline.metrics.arrays import Floats
+from cutline.ui.plots.frame import Frame
+from cutline.ui.theme import Colours
+
+SHADE = 0.22
+# Each series has a shape as well as a colour: its corners (0 for a circle), and the angle of the first.
+SHAPES = (0, 0), (4, 45), (3, 270), (4, 0), (3, 90), (5, 270), (3, 0), (3, 180)
+SWATCH = 18
+
+
+def paint_mark(painter: QPainter, mark: Mark, frame: Frame, colours: Colours) -> None:
+    match mark:
+        case Line():
+            _paint_line(painter, mark.ink, frame.across(mark.x), frame.down(mark.y), colours)
+        case Band():
+            x, low, high = frame.across(mark.x), frame.down(mark.low), frame.down(mark.high)
+            seen = _worth_drawing(x, low) | _worth_drawing(x, high)
+            seen &= np.isfinite(x + low + high)
+            outline = np.append(x[seen], x[seen][::-1]), np.append(low[seen], high[seen][::-1])
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colours.tint(mark.ink, SHADE))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.drawPolygon(pg.functions.arrayToQPolygonF(*outline))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        case Dots():
+            x, y = frame.across(mark.x), frame.down(mark.y)
+            if mark.low is not None and mark.high is not None:
+                painter.setPen(QPen(colours.tint(mark.ink, 0.7), 1.2))
+                _draw_segments(painter, x, frame.down(mark.low), x, frame.down(mark.high))
+            seen = np.isfinite(x + y)
+            _paint_symbols(painter, mark.ink, x[seen], y[seen], colours, 3.5 if seen.sum() < 60 else 2)
+        case Bars():
+            _paint_bars(painter, mark, frame, colours)
+
+
+def paint_legend(painter: QPainter, marks: Sequence[Mark], corner: str, area: QRectF, colours: Colours) -> None:
+    named = {shortened(mark.name, 40): mark for mark in marks if mark.name}
+    if not named:
+        return
+    metrics = painter.fontMetrics()
+    box = QRectF(0, 0, SWATCH + 12 + max(map(metrics.horizontalAdvance, named)), len(named) * metrics.height() + 2)
+    box.moveLeft(6 if "left" in corner else area.width() - box.width() - 6)
+    box.moveTop(6 if "top" in corner else area.height() - box.height() - 10)
+    backing = QColor(colours.card)
+    backing.setAlphaF(0.8)
+    painter.fillRect(box, backing)
+    for at, (name, mark) in enumerate(named.items()):
+        left, middle = box.left() + 3, box.top() + (at + 0.5) * metrics.height() + 1
+        if isinstance(mark, Band | Bars):
+            painter.fillRect(QRectF(left, middle - 4, SWATCH, 8), colours.tint(mark.ink, 2 * SHADE))
+        elif isinstance(mark, Line):
+            painter.setPen(_pen(mark.ink, colours))
+            painter.drawLine(QLineF(left, middle, left + SWATCH, middle))
+        if isinstance(mark, Dots) or (isinstance(mark, Line) and isinstance(mark.ink, int)):
+            _paint_symbols(painter, mark.ink, np.array([left + SWATCH / 2]), np.array([middle]), colours, 3.5)
+        painter.setPen(QColor(colours.muted))
+        painter.drawText(QPointF(left + SWATCH + 5, middle + metrics.capHeight() / 2), name)
+
+
+def _pen(ink: Ink | int, colours: Colours) -> QPen:
+    if ink is Ink.CHANCE:
+        return QPen(colours.ink(ink), 1, Qt.PenStyle.DashLine)
+    return QPen(
+        colours.ink(ink), 1.5 if ink is Ink.GHOST else 2, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin
+    )
+
+
+def _paint_line(painter: QPainter, ink: Ink | int, x: Floats, y: Floats, colours: Colours) -> None:
+    painter.setPen(_pen(ink, colours))
+    on_screen = painter.paintEngine().type() == QPaintEngine.Type.Raster
+    seen = _worth_drawing(x, y, pixels=1.5 if on_screen else 0.2)
+    x, y = x[seen], y[seen]
+    if on_screen and ink is not Ink.CHANCE:  # separate segments are many times quicker than one wide, smooth path
+        _draw_segments(painter, x[:-1], y[:-1], x[1:], y[1:])
+    elif len(x):
+        painter.strokePath(pg.functions.arrayToQPath(x, y, connect="finite"), painter.pen())
+    if isinstance(ink, int) and len(x) > 1:
+        walked = np.cumsum(np.nan_to_num(np.hypot(np.diff(x, prepend=x[0]), np.diff(y, prepend=y[0]))))
+        spots = (np.arange(3) + 0.25 + ink % len(SHAPES) / 12) / 3 * walked[-1]
+        _paint_symbols(painter, ink, np.interp(spots, walked, x), np.interp(spots, walked, y), colours, 3.5)
+
+
+def _worth_drawing(x: Floats, y: Floats, pixels: float = 1.5) -> np.ndarray:
+    """All but the points that share a spot with the one before."""
+    seen = np.ones(len(x), dtype=bool)
+    seen[1:-1] = ((np.diff(x // pixels) != 0) | (np.diff(y // pixels) != 0))[:-1]
+    return seen
+
+
+def _draw_segments(painter: QPainter, *ends: Floats) -> None:
+    segments = np.column_stack(ends)
+    if lines := [QLineF(*segment) for segment in segments[np.isfinite(segments).all(axis=1)].tolist()]:
+        painter.drawLines(lines)
+
+
+def _paint_symbols(painter: QPainter, ink: Ink | int, x: Floats, y: Floats, colours: Colours, radius: float) -> None:
+    corners, turn = SHAPES[ink % len(SHAPES)] if isinstance(ink, int) else SHAPES[0]
+    angles = np.radians(turn + np.linspace(0, 360, corners, endpoint=False))
+    shape = QPolygonF([QPointF(np.cos(angle), np.sin(angle)) * radius * 1.35 for angle in angles])
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colours.ink(ink))
+    for centre in map(QPointF, x.tolist(), y.tolist()):
+        if corners:
+            painter.drawPolygon(shape.translated(centre))
+        else:
+            painter.drawEllipse(centre, radius, radius)
+
+
+def _paint_bars(painter: QPainter, bars: Bars, frame: Frame, colours: Colours) -> None:
+    floor = float(np.nan_to_num(frame.down(bars.floor), nan=frame.area.height()))
+    sides = zip(frame.across(bars.left).tolist(), frame.across(bars.right).tolist(), strict=True)
+    fill, metrics, free_from = colours.tint(bars.ink, 2 * SHADE), painter.fontMetrics(), -np.inf
+    painter.setPen(QColor(colours.muted))
+    for at, ((left, right), top) in enumerate(zip(sides, frame.down(bars.floor + bars.height).tolist(), strict=True)):
+        if np.isnan(top) or not bars.height[at]:
+            continue
+        top = min(top, floor - 1) if top <= floor else top
+        painter.fillRect(QRectF(left + 0.5, top, max(right - left - 1, 1), floor - top).normalized(), fill)
+        if bars.labels:
+            width = metrics.horizontalAdvance(bars.labels[at])
+            start = max((left + right - width) / 2, 0 if right > 0 else -np.inf)
+            if start > free_from:
+                painter.drawText(QPointF(start, top - 3), bars.labels[at])
+                free_from = start + width + 3

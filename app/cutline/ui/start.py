@@ -1,0 +1,89 @@
+"""The start screen."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtWidgets import QCommandLinkButton, QFrame, QLabel, QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from cutline.ui import preferences, theme
+from cutline.ui.widgets.card import Card
+from cutline.ui.widgets.layout import column, row
+from cutline.ui.widgets.text import label, tip
+from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE, ICON
+
+SAMPLES = {
+    HIRING_SAMPLE: (
+        "Hiring (simulated)",
+        "20,000 applicants and two models. One has an AUC of 0.96 and a poor top 50.",
+    ),
+    EIGHT_ROW_SAMPLE: ("Eight rows", "Small enough to check every number by hand."),
+}
+
+
+class StartScreen(QWidget):
+    browse_wanted = Signal()
+    file_chosen = Signal(Path)
+    sample_chosen = Signal(Path)
+
+    def __init__(self) -> None:
+        super().__init__()
+        logo = QLabel(pixmap=QIcon(str(ICON)).pixmap(72))
+        names = column(
+            label("Cutline", scale=2.4, bold=True),
+            label("See what a scoring model does at the top of your list.", scale=1.2),
+            gap=0,
+        )
+        self.samples = {path: QCommandLinkButton(*texts) for path, texts in SAMPLES.items()}
+        self.recent = QListWidget()
+        lower = row(
+            (column(label("Try a sample", bold=True), *self.samples.values(), None), 1),
+            (column(label("Recent files", bold=True), Card.around(self.recent)), 1),
+            gap=24,
+        )
+        content = QWidget(maximumWidth=self.fontMetrics().averageCharWidth() * 125)
+        column(row(logo, names, None, gap=16), self._drop_zone(), lower, parent=content, gap=22)
+        column(None, row(None, (content, 20), None), None, parent=self)
+
+        for path, button in self.samples.items():
+            button.setIcon(QIcon(str(ICON)))
+            button.clicked.connect(partial(self._choose_sample, path))
+        self.recent.setFrameShape(QFrame.Shape.NoFrame)
+        self.recent.setSpacing(3)
+        self.recent.setAccessibleName("Recent files")
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.recent.setFixedHeight((self.fontMetrics().height() + 9) * preferences.MOST_RECENT_FILES)
+        self.recent.itemClicked.connect(self._choose_recent)
+        self.recent.itemActivated.connect(self._choose_recent)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.recent.clear()
+        for path in preferences.recent_files():
+            item = QListWidgetItem(path.name, self.recent)
+            item.setToolTip(tip(str(path)))
+            item.setData(Qt.ItemDataRole.UserRole, str(path))
+        if not self.recent.count():
+            QListWidgetItem("Files that you open will be listed here.", self.recent).setFlags(Qt.ItemFlag.NoItemFlags)
+        self.open_button.setFocus()
+
+    def _drop_zone(self) -> Card:
+        self.open_button = QPushButton("Open a scored file…", autoDefault=True)
+        self.open_button.setFont(theme.font(1.25, bold=True))
+        self.open_button.setMinimumSize(self.open_button.sizeHint() * 1.4)
+        self.open_button.clicked.connect(self.browse_wanted)
+        hints = (
+            label("or drop one here: CSV, Excel or Parquet, with a row for each case, its score, and what happened."),
+            label("Your file stays on this computer and is never changed.", muted=True),
+        )
+        zone = Card()
+        centred = (row(None, widget, None) for widget in (self.open_button, *hints))
+        column(*centred, parent=zone, gap=10).setContentsMargins(20, 32, 20, 28)
+        return zone
+
+    def _choose_sample(self, path: Path, *_: object) -> None:
+        self.sample_chosen.emit(path)
+
+    def _choose_recent(self, item: QListWidgetItem) -> None:
+        if name := item.data(Qt.ItemDataRole.UserRole):
+            self.file_chosen.emit(Path(name))

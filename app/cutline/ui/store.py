@@ -1,0 +1,113 @@
+"""The one holder of state. Views send it an intent, and draw the next snapshot."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from cutline.analysis import cutting
+from cutline.analysis.settings import Scope, Settings
+from cutline.analysis.slow import watched
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.study import Study
+from cutline.data.progress import Progress
+from cutline.metrics import Cut
+from cutline.ui.background import Background
+from cutline.ui.history import History
+from cutline.ui.work import Work
+
+
+class Store(QObject):
+    changed = Signal()
+    page_wanted = Signal(str)
+    snapshot: Snapshot
+    _ranking: Scope | None
+    """The scope that is being ranked, if any."""
+
+    def __init__(self, work: Work, snapshot: Snapshot) -> None:
+        super().__init__()
+        self.work = work
+        self.background = Background(work, self)
+        self.background.finished.connect(self.changed)
+        self.history = History(snapshot.settings)
+        self._publish(snapshot)
+
+    @property
+    def settings(self) -> Settings:
+        """What the user has asked for. The snapshot lags behind it only while a new scope is being ranked."""
+        return self.history.settings
+
+    @property
+    def idle(self) -> bool:
+        return self.work.jobs.idle and self.background.idle
+
+    def close(self) -> None:
+        """Stop all work on this store's behalf."""
+        self.work.drop(self)
+        self.background.close()
+
+    def move_cut(self, cut: Cut) -> None:
+        self.change("moving the cut", cut=cut)
+
+    def step_cut(self, steps: int) -> None:
+        self.move_cut(cutting.stepped(self.snapshot, steps))
+
+    def reweight(self, negative_weight: float) -> None:
+        self.change("the what-if", negative_weight=negative_weight)
+
+    def end_what_if(self) -> None:
+        self.change("resetting the what-if", negative_weight=1.0, scope=replace(self.settings.scope, edits=()))
+
+    def set_options(self, label: str, options: object) -> None:
+        """Replace one page's own choices. `label` follows the word "Undo" in the menu."""
+        self.change(label, options=self.settings.having(options).options)
+
+    def rescope(self, label: str, **changes: Any) -> None:
+        self.change(label, scope=replace(self.settings.scope, **changes))
+
+    def change(self, label: str, **changes: Any) -> None:
+        self.history.record(label, replace(self.settings, **changes))
+        self._resolve()
+
+    def begin_gesture(self) -> None:
+        """Until `end_gesture`, changes make one undo step, and background work waits for a pause."""
+        self.history.begin_gesture()
+        self.background.hold(True)
+
+    def end_gesture(self) -> None:
+        self.history.end_gesture()
+        self.background.hold(False)
+
+    def undo(self) -> None:
+        self.history.undo()
+        self._resolve()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self._resolve()
+
+    def _resolve(self) -> None:
+        study, scope = self.snapshot.study, self.settings.scope
+        if scope == study.scope:
+            if self._ranking or self.settings != self.snapshot.settings:
+                self._publish(Snapshot(study, self.settings))
+        elif scope != self._ranking:
+            self._ranking = scope
+
+            def rank(progress: Progress) -> Study:
+                with watched(progress):
+                    return Study(study.dataset, scope, study)
+
+            self.work.start(self, rank, lambda new: self._publish(Snapshot(new, self.settings)), self._abandon_scope)
+
+    def _abandon_scope(self, cause: Exception) -> None:
+        self.history.return_to(self.snapshot.study.scope)
+        self._resolve()
+        self.work.explain(cause)
+
+    def _publish(self, snapshot: Snapshot) -> None:
+        self.work.drop(self)
+        self._ranking = None
+        self.snapshot = snapshot
+        self.background.resume()
+        self.changed.emit()

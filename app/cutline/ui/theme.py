@@ -1,0 +1,101 @@
+"""Colours and type, light and dark. One colour per meaning, from the Okabe-Ito set for colour-blind readers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from cutline.analysis.charts import Ink
+
+Appearance = Literal["system", "light", "dark"]
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    card: str
+    button: str
+    text: str
+    muted: str
+    rule: str
+    accent: str
+    notice: str
+    """Behind a line that says that a what-if is on."""
+    inks: dict[Ink, str]
+    series: tuple[str, ...]
+
+    def ink(self, ink: Ink | int) -> QColor:
+        return QColor(self.inks[ink] if isinstance(ink, Ink) else self.series[ink % len(self.series)])
+
+    def tint(self, ink: Ink | int, strength: float) -> QColor:
+        colour = self.ink(ink)
+        colour.setAlphaF(strength)
+        return colour
+
+
+LIGHT = Colours(
+    *("#eef1f5", "#ffffff", "#f8f9fb", "#1b2430", "#586474", "#d9dee6", "#0b62a4", "#ece2f7"),
+    inks={
+        Ink.MODEL: "#1f3a5f",
+        Ink.POSITIVE: "#0072b2",
+        Ink.NEGATIVE: "#77808c",
+        Ink.UNKNOWN: "#b5558b",
+        Ink.CUT: "#c85200",
+        Ink.CHANCE: "#77808c",
+        Ink.GHOST: "#aab4c2",
+    },
+    series=("#1f3a5f", "#009e73", "#cc79a7", "#56b4e9", "#b8a000", "#7b4fb3", "#8c564b", "#77808c"),
+)
+DARK = Colours(
+    *("#15191f", "#1f252d", "#2b333e", "#e6eaf0", "#a3adba", "#39424f", "#62b3f0", "#40325a"),
+    inks={
+        Ink.MODEL: "#cfe0f5",
+        Ink.POSITIVE: "#56b4e9",
+        Ink.NEGATIVE: "#939dab",
+        Ink.UNKNOWN: "#e09ac2",
+        Ink.CUT: "#ff9f1c",
+        Ink.CHANCE: "#939dab",
+        Ink.GHOST: "#5d6979",
+    },
+    series=("#cfe0f5", "#2fc79b", "#e09ac2", "#56b4e9", "#f0e442", "#b18be8", "#c9917f", "#939dab"),
+)
+
+
+def colours() -> Colours:
+    """The colours in use now. Ask when painting, so that a change of appearance needs only a repaint."""
+    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
+    """The user's own font, at a multiple of its size."""
+    result = QApplication.font()
+    result.setPointSizeF(result.pointSizeF() * scale)
+    result.setBold(bold)
+    return result
+
+
+def apply(appearance: Appearance) -> None:
+    hints, scheme = QGuiApplication.styleHints(), Qt.ColorScheme
+    hints.setColorScheme({"system": scheme.Unknown, "light": scheme.Light, "dark": scheme.Dark}[appearance])
+    dark = appearance == "dark" or (appearance == "system" and hints.colorScheme() == scheme.Dark)
+    QApplication.setPalette(_palette(DARK if dark else LIGHT))
+
+
+def _palette(shades: Colours) -> QPalette:
+    palette, role = QPalette(QColor(shades.button), QColor(shades.window)), QPalette.ColorRole
+    roles = {
+        shades.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        shades.card: (role.Base, role.ToolTipBase, role.HighlightedText),
+        shades.window: (role.AlternateBase,),
+        shades.accent: (role.Highlight, role.Accent, role.Link, role.LinkVisited),
+        shades.muted: (role.PlaceholderText,),
+        shades.rule: (role.Mid,),
+    }
+    for shade, uses in roles.items():
+        for use in uses:
+            palette.setColor(use, QColor(shade))
+    for use in roles[shades.text]:
+        palette.setColor(QPalette.ColorGroup.Disabled, use, shades.ink(Ink.GHOST))
+    return palette

@@ -1,0 +1,48 @@
+"""The base of everything that draws the snapshot."""
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from cutline.analysis.slow import NotReady, impatient
+from cutline.analysis.snapshot import Snapshot
+from cutline.data.refusal import Refusal
+from cutline.ui.store import Store
+
+
+class View(QWidget):
+    """Draws each new snapshot while it is visible, and catches up when it is shown."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        store.changed.connect(self.refresh)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        """Show `snapshot`, within a frame. Slow functions may be called: the view is drawn again when they are done."""
+        raise NotImplementedError
+
+    def draw_instead(self, reason: str) -> None:
+        """Say why `draw` could not finish. A view whose `draw` calls slow functions, or can be refused, needs this."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        background, needs = self.store.background, []
+        with impatient() as missing:
+            try:
+                self.draw(self.store.snapshot)
+            except NotReady:
+                needs = missing[-1:]
+                self.draw_instead(
+                    "Cancelled. Move the cut to try again." if background.stopped else f"{missing[-1].step}…"
+                )
+            except Refusal as refusal:
+                self.draw_instead(str(refusal))
+        background.want(self, needs, missing)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.store.background.want(self, [], [])

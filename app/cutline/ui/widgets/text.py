@@ -1,0 +1,75 @@
+"""Labels and tooltips that never take the user's text for markup."""
+
+from html import escape
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QHelpEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip
+
+from cutline.ui import theme
+
+SMALLEST_SCALE = 0.85
+
+
+def tip(text: str) -> str:
+    """A tooltip that shows `text` as it is, wrapped."""
+    return f"<p style='white-space: pre-wrap'>{escape(text)}</p>" if text else ""
+
+
+def literal(text: str) -> str:
+    """The text of a button or menu item, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", *, muted: bool = False, bold: bool = False, scale: float = 1.0) -> QLabel:
+    """A plain label, as wide as its text."""
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText)
+    result.setFont(theme.font(scale, bold=bold))
+    if muted:
+        result.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return result
+
+
+class Text(QLabel):
+    """Text that changes during a drag. It keeps its size, so that nothing moves under the mouse, and shrinks to fit."""
+
+    def __init__(
+        self, text: str = "", *, lines: int = 1, scale: float = 1.0, bold: bool = False, muted: bool = False
+    ) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self._scale = scale
+        self.setFont(theme.font(scale, bold=bold))
+        self.setForegroundRole(QPalette.ColorRole.PlaceholderText if muted else QPalette.ColorRole.WindowText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.height())
+
+    def is_cut_short(self) -> bool:
+        return self._fitted()[1] != self.text()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and not self.toolTip() and self.is_cut_short():
+            QToolTip.showText(event.globalPos(), tip(self.text()), self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scale, text = self._fitted()
+        with QPainter(self) as painter:
+            painter.setFont(theme.font(scale, bold=self.font().bold()))
+            painter.drawText(self.contentsRect(), self.alignment().value | Qt.TextFlag.TextWordWrap.value, text)
+
+    def _fitted(self) -> tuple[float, str]:
+        room, scale, text = self.contentsRect(), self._scale, self.text()
+        while True:
+            metrics = QFontMetrics(theme.font(scale, bold=self.font().bold()))
+            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap.value, text)
+            if needed.height() <= room.height() and needed.width() <= room.width():
+                return scale, text
+            if scale <= SMALLEST_SCALE:
+                lines = max(room.height() // metrics.lineSpacing(), 1)
+                width = room.width() * (lines - 0.2 * (lines - 1))  # wrapping wastes the ends of lines
+                return scale, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+            scale = max(scale * 0.9, SMALLEST_SCALE)

@@ -1,0 +1,65 @@
+"""An open file: the shared controls, the list of pages, and the page in view."""
+
+from importlib import import_module
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStackedWidget, QWidget
+
+from cutline.analysis.topics import topics
+from cutline.ui.panels.cut_controls import CutControls
+from cutline.ui.panels.file_bar import FileBar
+from cutline.ui.panels.weight_controls import WeightControls
+from cutline.ui.panels.what_if_line import WhatIfLine
+from cutline.ui.store import Store
+from cutline.ui.widgets.layout import column, row
+from cutline.ui.widgets.text import tip
+
+OVERVIEW = "overview"
+
+
+def page_titles() -> dict[str, tuple[str, str]]:
+    """Each page's title and the question that it answers, by key."""
+    first = {OVERVIEW: ("Overview", "How good is the top of my list?")}
+    return first | {topic.key: (topic.title, topic.question) for topic in topics()}
+
+
+class Workspace(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store, self._keys = store, list(page_titles())
+        store.setParent(self)
+        self.pages: dict[str, QWidget] = {}
+        self.file_bar, self.what_if = FileBar(store), WhatIfLine(store)
+        self.cut, self.weight = CutControls(store), WeightControls(store)
+        self.navigation, self._stack = _navigation(), QStackedWidget()
+        self.navigation.currentRowChanged.connect(self._turn_to)
+        store.page_wanted.connect(self.show_page)
+        controls, body = row((self.cut, 2), (self.weight, 3), gap=24), row(self.navigation, (self._stack, 1), gap=8)
+        column(self.file_bar, controls, self.what_if, (body, 1), parent=self, gap=4).setContentsMargins(8, 4, 8, 8)
+        self.show_page(OVERVIEW)
+
+    def show_page(self, key: str) -> QWidget:
+        self.navigation.setCurrentRow(self._keys.index(key))
+        return self.pages[key]
+
+    def _turn_to(self, index: int) -> None:
+        key = self._keys[index]
+        if key not in self.pages:
+            self.pages[key] = import_module(f"cutline.ui.pages.{key}").Page(self.store)
+            self._stack.addWidget(self.pages[key])
+        self._stack.setCurrentWidget(self.pages[key])
+
+
+def _navigation() -> QListWidget:
+    pages = QListWidget()
+    pages.setFrameShape(QFrame.Shape.NoFrame)
+    pages.setAccessibleName("Pages")
+    pages.viewport().setAutoFillBackground(False)
+    pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    metrics = pages.fontMetrics()
+    for title, question in page_titles().values():
+        item = QListWidgetItem(f" {title}", pages)
+        item.setToolTip(tip(question))
+        item.setSizeHint(QSize(metrics.horizontalAdvance(title) + 22, metrics.height() * 2))
+    pages.setFixedWidth(pages.sizeHintForColumn(0))
+    return pages

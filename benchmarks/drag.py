@@ -1,0 +1,113 @@
+"""Times each step of a drag, from the mouse event until every view is repainted. Needs a display.
+
+xvfb-run -s "-screen 0 1366x768x24" python benchmarks/drag.py FILE [--page KEY]... [cutline's options]
+"""
+
+import json
+import sys
+import time
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from cutline.cli.file_options import source_and_roles
+from cutline.cli.options import new_parser, snapshot_for
+from cutline.ui.application import running_window
+from cutline.ui.window import MainWindow
+
+STEPS = 150
+Path = tuple[QWidget, list[QPoint]]
+
+
+def settle(window: MainWindow) -> tuple[float, float]:
+    """Wait for the background work. Gives the seconds that it took, and the longest freeze in milliseconds."""
+    loop, timer, beats = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
+
+    def beat() -> None:
+        beats.append(time.perf_counter())
+        if window.workspace.store.idle if window.workspace else window.jobs.idle:
+            loop.quit()
+
+    timer.timeout.connect(beat)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    return beats[-1] - beats[0], float(np.diff(beats).max() * 1000)
+
+
+def send(kind: QEvent.Type, widget: QWidget, point: QPoint) -> None:
+    left, none = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+    button, held = (
+        none if kind == QEvent.Type.MouseMove else left,
+        none if kind == QEvent.Type.MouseButtonRelease else left,
+    )
+    spot = QPointF(point)
+    QApplication.sendEvent(
+        widget, QMouseEvent(kind, spot, widget.mapToGlobal(spot), button, held, Qt.KeyboardModifier.NoModifier)
+    )
+    QApplication.processEvents()
+    QApplication.processEvents()
+    QApplication.sync()
+
+
+def time_drag(widget: QWidget, points: list[QPoint]) -> float:
+    """The 95th percentile of a step, in milliseconds."""
+    send(QEvent.Type.MouseButtonPress, widget, points[0])
+    steps = []
+    for point in points[1:]:
+        start = time.perf_counter()
+        send(QEvent.Type.MouseMove, widget, point)
+        steps.append(time.perf_counter() - start)
+    send(QEvent.Type.MouseButtonRelease, widget, points[-1])
+    return float(np.percentile(steps, 95) * 1000)
+
+
+def drags(window: MainWindow, page: QWidget) -> Iterator[tuple[str, Path]]:
+    from cutline.ui.panels.ranked_list.table import RankedTable
+    from cutline.ui.plots.interactive import InteractivePlot
+    from cutline.ui.widgets.inputs import Slider
+
+    for slider in filter(QWidget.isVisible, window.findChildren(Slider)):
+        path = [QPoint(round(x), slider.height() // 2) for x in np.linspace(8, slider.width() - 8, STEPS)]
+        yield slider.accessibleName(), (slider, path)
+    for plot in filter(QWidget.isVisible, page.findChildren(InteractivePlot)):
+        marker = plot.chart.marker
+        if marker and marker.cut_at and not np.isnan(marker.x + (marker.y or 0)):
+            start = plot.pixel(marker.x, np.mean(plot.chart.y.range) if marker.y is None else marker.y)
+            sweep = np.linspace(0.2, 0.95, STEPS)
+            path = [QPoint(round(share * plot.width()), round((1 - share) * plot.height())) for share in sweep]
+            yield plot.accessibleName(), (plot.viewport(), [start, *path])
+    for table in page.findChildren(RankedTable):
+        heights = [*table.cuts_in_view().values()][:1] + [table.y_of(table.top + 1 + at % 15) for at in range(STEPS)]
+        yield "Ranked list", (table.viewport(), [QPoint(60, round(y)) for y in heights])
+
+
+def main() -> None:
+    parser = new_parser("drag.py", __doc__)
+    parser.add_argument("file")
+    parser.add_argument("--page", action="append")
+    options, results = parser.parse_args(), {}
+    with running_window() as window:
+        window.open_directly(*source_and_roles(options), partial(snapshot_for, options))
+        results["opening"] = dict(zip(("ready_s", "freeze_ms"), settle(window), strict=True))
+        for key in options.page or ["overview"]:
+            page = window.workspace.show_page(key)
+            ready, freeze = settle(window)
+            results[key] = {"ready_s": ready, "freeze_ms": freeze, "drag_ms": {}}
+            for name, path in drags(window, page):
+                before = window.workspace.store.settings
+                results[key]["drag_ms"][name] = round(time_drag(*path), 1)
+                if window.workspace.store.settings == before:
+                    sys.exit(f"Dragging on {name} changed nothing")
+                window.workspace.store.undo()
+                settle(window)
+        QTimer.singleShot(0, QApplication.quit)
+    print(json.dumps(results))
+
+
+if __name__ == "__main__":
+    main()
