@@ -6,3 +6,6 @@ FOLDER = Path(__file__).parent
 ICON = FOLDER / "icon.svg"
 HIRING_SAMPLE = FOLDER / "samples" / "simulated-hiring.csv"
 EIGHT_ROW_SAMPLE = FOLDER / "samples" / "eight-rows.csv"
+FRAUD_SAMPLE = FOLDER / "samples" / "simulated-fraud.csv"
+LOANS_SAMPLE = FOLDER / "samples" / "simulated-loans.csv"
+TICKETS_SAMPLE = FOLDER / "samples" / "simulated-tickets.csv"

@@ -20,6 +20,8 @@ from cutline.ui.work import Work
 class Store(QObject):
     changed = Signal()
     page_wanted = Signal(str)
+    reading_wanted = Signal(object, object)
+    """A `Source` and `Roles` to open in place of the present ones."""
     snapshot: Snapshot
     _ranking: Scope | None
     """The scope that is being ranked, if any."""

@@ -76,6 +76,7 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(Store(self.work, snapshot))
         self.workspace.file_bar.change_wanted.connect(self.menus.change_columns.trigger)
         self.workspace.file_bar.account_wanted.connect(self.menus.account.trigger)
+        self.workspace.store.reading_wanted.connect(self.opener.load)
         self.menus.serve(self.workspace)
         self._screens.addWidget(self.workspace)
         self._screens.setCurrentWidget(self.workspace)
