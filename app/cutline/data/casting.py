@@ -103,11 +103,11 @@ def _outcome_values(columns: Columns, name: str, roles: Roles, progress: Progres
     profile = columns.profiles[name]
     seen = set(profile.values) - {value_key(text) for text in roles.ignore_outcomes}
     if roles.positive is None:  # a column that starts with 1s may go on with 2s
-        settled = unmistakable_pair(seen) is not None and seen != {"1"} and not roles.one_vs_rest
+        settled = unmistakable_pair(seen) is not None and seen != {"1"}
     else:
         named = value_key(roles.positive)
         settled = (named in seen and len(seen) == 2) or (bool(seen) and unmistakable_pair({named, *seen}) is not None)
-    if settled or columns.table.sample_is_whole:
+    if (settled and not roles.one_vs_rest) or columns.table.sample_is_whole:
         return tuple(text for text in dict.fromkeys(map(str.strip, profile.cells)) if text)
     return checked_outcome_values(name, columns.categories(name, progress)[1])
 

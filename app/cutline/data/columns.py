@@ -69,8 +69,7 @@ class Columns:
             raise Refusal(f"{place(best.odd)} is not a date that Cutline can read. The form 2024-01-31 always works.")
         for other in others:
             differs = (best.values != other.values) & ~np.isnat(best.values)
-            # Dates written with full stops have the day first wherever they are used.
-            if not other.odd.any() and differs.any() and "." not in texts[int(differs.argmax())].as_py()[:3]:
+            if not other.odd.any() and differs.any():
                 raise Question(
                     f"Does the date {place(differs)} start with the day or with the month?",
                     option_hint="Say which with --day-first or --no-day-first.",
@@ -85,9 +84,8 @@ class Columns:
         if file.source.decimal_mark:
             return file.source.decimal_mark
         marks = self.profiles[name].decimal_marks
-        if not marks and file.stream.converted:
-            return "."
-        marks = marks or (self._marks_in_file if file is self.table.file else set())
+        if not marks and file is self.table.file and not file.stream.converted:
+            marks = self._marks_in_file
         if not marks and any("." in text for text in self.profiles[name].distinct):
             return None if file.layout.dialect.separator == ";" else "."
         return next(iter(marks)) if len(marks) == 1 else None

@@ -54,9 +54,9 @@ class Dataset:
         """A guess for each column, from the first rows."""
         return MappingProxyType({name: profile.kind for name, profile in self._columns.profiles.items()})
 
-    def column_named(self, name: str, option: str = "the option's") -> str:
-        """The file's own spelling of a name that a user typed after `option`."""
-        return find_column(name, self.columns, "", option)
+    def column_named(self, name: str) -> str:
+        """The file's own spelling of a name that a user typed."""
+        return find_column(name, self.columns)
 
     def cells(self, rows: NDArray[np.integer[Any]]) -> list[list[str]]:
         """The original text of every column of these rows."""

@@ -24,6 +24,7 @@ from cutline.data.values.outcomes import classify
 from cutline.data.wording import listed, quoted
 
 GUESS_ALL = Roles()
+FEW_ROWS = 10
 
 
 def load(
@@ -59,8 +60,8 @@ def read_dataset(columns: Columns, given: Roles, progress: Progress) -> Dataset:
     casting = cast_roles(columns, given, progress)
     roles = casting.roles
     if casting.doubt or roles.outcome is None:
-        if table.sample_is_whole:
-            table.scan([], progress)  # a broken row, if there is one, is the likelier cause
+        if table.sample_is_whole or len(table.sample) < FEW_ROWS:
+            table.scan([], progress)  # a stray quote or a broken row, if there is one, is the likelier cause
         raise casting.doubt or AssertionError
     weight_name = roles.weight or roles.count
     requests: list[Request] = [(roles.outcome, categories.encode)]

@@ -8,7 +8,7 @@ from cutline.data.account import JoinAccount
 from cutline.data.casting import cast_roles
 from cutline.data.columns import Columns
 from cutline.data.guessing.names import column_matching
-from cutline.data.loading import open_columns, read_dataset
+from cutline.data.loading import FEW_ROWS, open_columns, read_dataset
 from cutline.data.progress import Progress, unwatched
 from cutline.data.reading.join import JoinedTable, open_outcomes_file
 from cutline.data.reading.table import FileTable
@@ -57,7 +57,9 @@ def preview(source: Source, roles: Roles, progress: Progress = unwatched, earlie
     doubt = casting.doubt
     if isinstance(doubt, Unreadable):
         raise doubt
-    if columns.table.sample_is_whole:  # so small that every question can be put now
+    if columns.table.sample_is_whole or (
+        doubt and len(columns.table.sample) < FEW_ROWS
+    ):  # so every question is put now
         try:
             read_dataset(columns, roles, progress)
         except Refusal as refusal:

@@ -11,11 +11,11 @@ def shortened(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    return f'"{shortened(text)}"'
+    return f"“{shortened(text)}”"
 
 
 def listed(texts: Sequence[str], last_joint: str = "and", most: int = 8) -> str:
-    """Such as `"a", "b" and "c"`, or `"a", "b" and 5 more`."""
+    """Such as “a”, “b” and “c”, or “a”, “b” and 5 more."""
     shown = [quoted(text) for text in texts[:most]]
     if len(texts) > most:
         shown.append(f"{len(texts) - most:,} more")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cutline.data.guessing.names import COUNT_NAMES, WEIGHT_NAMES, names_id, squeezed
+from cutline.data.guessing.names import COUNT_NAMES, WEIGHT_NAMES, names_id, names_score, squeezed
 from cutline.data.guessing.profile import Kind, Profile
 
 
@@ -16,9 +16,10 @@ def guess_id(spare: Sequence[Profile]) -> str | None:
 def guess_count(spare: Sequence[Profile]) -> str | None:
     """Only in a table that looks grouped, since beside an id or other figures "count" is likely a plain feature."""
     counts = [column for column in spare if squeezed(column.name) in COUNT_NAMES and column.is_whole]
-    groups = [column for column in spare if column.kind in (Kind.CATEGORY, Kind.DATE) or not column.present]
-    row_numbers = [column for column in spare if column.name == "Column 1" and column.is_serial]
-    return counts[0].name if len(counts) == 1 == len(spare) - len(groups) - len(row_numbers) else None
+    others = [column for column in spare if column not in counts and column.present and not names_score(column.name)]
+    row_numbers = [column for column in others if column.name == "Column 1" and column.is_serial]
+    grouped = all(column.kind in (Kind.CATEGORY, Kind.DATE) or column in row_numbers for column in others)
+    return counts[0].name if len(counts) == 1 and grouped else None
 
 
 def guess_weight(spare: Sequence[Profile]) -> str | None:

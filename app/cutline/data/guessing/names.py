@@ -25,16 +25,20 @@ SCORE_WORDS = PROBABILITY_WORDS | DECISION_WORDS | _set("score scores risk logit
 MEASUREMENT_WORDS = _set("test exam interview assessment credit fico quiz satisfaction")
 NEGATIONS = _set("not non no neg negative")
 ID_WORDS = _set("id ids uuid guid key identifier ref reference nr")
-SERIAL_WORDS = _set("row rownum index idx unnamed number num fold rank decile version zip phone")
+SERIAL_WORDS = _set(
+    "row rownum index idx unnamed number num fold rank decile band bin bucket group tier version zip phone"
+)
+SETTING_WORDS = _set("threshold cutoff")
+GROUP_WORDS = _set("gender sex split fold group set partition arm")
 DATE_WORDS = _set("date time timestamp datetime year month week day datum fecha")
-COUNT_NAMES = _set("count counts n cnt freq frequency cases ncases rows nrows rowcount anzahl")
+COUNT_NAMES = _set("count counts n cnt freq frequency cases ncases rows nrows rowcount countstar anzahl")
 WEIGHT_NAMES = _set("sampleweight sampleweights samplingweight samplingweights caseweight surveyweight")
 WEIGHT_WORDS = _set("weight weights wt w")
 
 
 @lru_cache(maxsize=1 << 16)
 def words(name: str) -> tuple[str, ...]:
-    """ "P (class=yes)" is p, class, yes; "modelScore2" is model, score, 2."""
+    """Splits "P (class=yes)" into p, class, yes, and "modelScore2" into model, score, 2."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     plain = "".join(letter for letter in unicodedata.normalize("NFKD", spaced) if not unicodedata.combining(letter))
     return tuple(re.findall(r"[^\W\d_]+|\d+", plain.casefold()))
@@ -83,11 +87,11 @@ def column_matching(wanted: str, names: Sequence[str]) -> str | None:
     return None
 
 
-def find_column(wanted: str, names: Sequence[str], about: str, option: str) -> str:
+def find_column(wanted: str, names: Sequence[str], about: str = "", option: str = "") -> str:
     if found := column_matching(wanted, names):
         return found
     raise Question(
         f"There is no column {quoted(wanted)}. The columns are {listed(names, most=30)}.",
-        option_hint=f"Name one of them with {option} COL.",
+        option_hint=f"Name one of them with {option} COL." if option else "",
         about=about,
     )

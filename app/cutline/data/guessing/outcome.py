@@ -4,7 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cutline.data.guessing.names import EVENT_WORDS, mentions, names_decision, names_id, names_outcome, names_score
+from cutline.data.guessing.names import (
+    EVENT_WORDS,
+    GROUP_WORDS,
+    mentions,
+    names_decision,
+    names_id,
+    names_outcome,
+    names_score,
+)
 from cutline.data.guessing.profile import Profile
 from cutline.data.refusal import Answer, Question
 from cutline.data.roles import Roles
@@ -34,8 +42,7 @@ def guess_outcome(columns: Sequence[Profile], roles: Roles, sample_is_whole: boo
     fewest = 2 if sample_is_whole else 1
     for candidates in (
         [column for column in possible if is_named(column)],
-        [column for column in possible if len(column.values) >= fewest and _is_yes_or_no(column)],
-        [column for column in possible if len(column.values) == 2 and not column.is_unique],
+        [column for column in possible if len(column.values) >= fewest and _is_twofold(column)],
         [column for column in possible if _is_yes_or_no(column)],
     ):
         rivals = _without_copies(candidates) if sample_is_whole else _without_sas_copies(candidates)
@@ -50,9 +57,14 @@ def guess_outcome(columns: Sequence[Profile], roles: Roles, sample_is_whole: boo
 def _may_be_outcome(column: Profile) -> bool:
     if names_id(column.name) or len(column.values) > MOST_CLASSES:
         return False
-    if names_score(column.name) and not names_outcome(column.name) and not mentions(column.name, EVENT_WORDS):
+    has_other_use = names_score(column.name) or mentions(column.name, GROUP_WORDS)
+    if has_other_use and not names_outcome(column.name) and not mentions(column.name, EVENT_WORDS):
         return False
     return not column.is_numeric or 2 * int(np.sum(column.finite % 1 == 0)) > len(column.finite)
+
+
+def _is_twofold(column: Profile) -> bool:
+    return _is_yes_or_no(column) or (len(column.values) == 2 and not column.is_unique)
 
 
 def _is_yes_or_no(column: Profile) -> bool:

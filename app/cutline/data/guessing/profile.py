@@ -43,7 +43,7 @@ class Profile:
     @cached_property
     def values(self) -> dict[str, str]:
         """The distinct values as outcomes; only the first of them if there are many."""
-        return distinct_values(self.distinct[:MOST_CATEGORIES])
+        return distinct_values(list(dict.fromkeys(self.cells))[:MOST_CATEGORIES])
 
     @cached_property
     def is_numeric(self) -> bool:

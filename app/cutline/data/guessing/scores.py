@@ -24,12 +24,16 @@ def guess_scores(columns: Sequence[Profile], classes: Classes) -> tuple[str, ...
         for column in numeric
         if for_class[column.name] is not False and not (has_decision and _is_confidence_in_decision(column))
     ]
-    names_classes = False in for_class.values()
-    named = [
-        column
-        for column in eligible
-        if names.names_score(column.name) or (for_class[column.name] and (names_classes or column.is_probability))
-    ]
+    other_classes = [column for column in numeric if for_class[column.name] is False]
+
+    def is_positives_column(column: Profile) -> bool:
+        """Named for the positive class: by the value alone, or as the counterpart of another class's column."""
+        bare = words(column.name) == words(classes.positive)
+        return bool(for_class[column.name]) and (
+            bare or any(_has_complements([column, other]) for other in other_classes)
+        )
+
+    named = [column for column in eligible if names.names_score(column.name) or is_positives_column(column)]
     named = [column for column in named if not mentions(column.name, names.MEASUREMENT_WORDS)] or named
     if any(names.names_probability(column.name) for column in named):
         named = [column for column in named if names.names_probability(column.name) or not column.is_whole]
@@ -46,7 +50,7 @@ def guess_scores(columns: Sequence[Profile], classes: Classes) -> tuple[str, ...
 
 def _may_be_score(column: Profile) -> bool:
     name = column.name
-    if column.kind is not Kind.NUMBER or names.names_id(name):
+    if column.kind is not Kind.NUMBER or names.names_id(name) or mentions(name, names.SETTING_WORDS):
         return False
     if column.is_whole and names.names_decision(name) and not mentions(name, frozenset({"score"})):
         return len(column.values) > MOST_SCORES
@@ -59,24 +63,26 @@ def _may_be_score(column: Profile) -> bool:
 def _class_named(name: str, classes: Classes) -> bool | None:
     """True for the likes of p1 and "P (class=yes)", False for those of another class, None for any other name."""
 
-    def longest_mention(values: Sequence[str]) -> int:
-        spellings = {words(spelling) for value in values for spelling in (value, *synonyms(value_key(value)))}
-        return max((len(each) for each in spellings if _mentions_class(name, each)), default=0)
+    def spelled(text: str) -> tuple[str, ...]:
+        return words(text.replace("-1", " minus 1") if "-1" in (classes.positive, *classes.negatives) else text)
 
+    def longest_mention(values: Sequence[str]) -> int:
+        spellings = {
+            spelled(each) for value in values for each in (value_key(value), value, *synonyms(value_key(value)))
+        }
+        return max((len(each) for each in spellings if each and _mentions_class(parts, each)), default=0)
+
+    parts = spelled(name)
     positive = longest_mention([classes.positive])
     other = longest_mention([*classes.negatives, *classes.ignored, classes.negative_name])
-    if positive or other:
-        return positive > other and not (
-            words(name)[-positive - 1 :][0] in names.NEGATIONS and len(words(name)) > positive
-        )
-    return False if mentions(name, names.NEGATIONS) else None
+    if mentions(name, names.NEGATIONS - {*words(classes.positive), *synonyms(value_key(classes.positive))}):
+        return False
+    return positive > other if positive or other else None
 
 
-def _mentions_class(name: str, value: tuple[str, ...]) -> bool:
+def _mentions_class(name: tuple[str, ...], value: tuple[str, ...]) -> bool:
     """The value ends the name, as in prob_yes, or is followed by one word for a score, as in yes_probability."""
-    parts = words(name)
-    leads = parts[:-1] == value and names.names_score(parts[-1]) and value != ("y",) if parts else False
-    return bool(value) and (parts[-len(value) :] == value or leads)
+    return name[-len(value) :] == value or (name[:-1] == value != ("y",) and names.names_score(name[-1]))
 
 
 def _is_confidence_in_decision(column: Profile) -> bool:

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from cutline.data.limits import LONGEST_ROW
 from cutline.data.reading.formats import Chunks
-from cutline.data.reading.layout import Layout, filled_width
-from cutline.data.reading.records import Record
+from cutline.data.reading.layout import Layout
+from cutline.data.reading.records import Record, filled_width
 from cutline.data.reading.strays import UNEVEN
 from cutline.data.refusal import Answer, Question, Unreadable
 from cutline.data.source import Source
@@ -43,9 +43,9 @@ class Rows:
 
     columns: dict[int, Texts]
     lines: Sequence[int]
-    starts: NDArray[np.intp]
+    starts: NDArray[np.int32]
     """Where each row lies within the block."""
-    ends: NDArray[np.intp]
+    ends: NDArray[np.int32]
     skipped: Sequence[tuple[str, int, bytes]] = ()
     """The reason, line number and text of each line that is no row."""
 
@@ -108,12 +108,12 @@ def _parse_ordinary(block: Block, wanted: Sequence[int], layout: Layout) -> Rows
         return None
     table = table.combine_chunks()
     columns = {int(name): table[name].chunk(0) for name in included}
-    if any(len(bytes_of(columns[at])[1]) for at in spare) or layout.strays.may_be_among(
-        columns[layout.strays.sentinel]
-    ):
+    bounds = np.concatenate([[0], block.line_ends], dtype=np.int32)
+    lines = pa.StringArray.from_buffers(table.num_rows, pa.py_buffer(bounds), pa.py_buffer(text))
+    spills = any(len(bytes_of(columns[at])[1]) for at in spare)
+    if spills or layout.strays.may_be_among(columns[layout.strays.sentinel], lines):
         return None
-    lines = range(block.first_line, block.first_line + table.num_rows)
-    return Rows(columns, lines, np.concatenate([[0], block.line_ends[:-1]]), block.line_ends)
+    return Rows(columns, range(block.first_line, block.first_line + table.num_rows), bounds[:-1], bounds[1:])
 
 
 def _parse_records(block: Block, wanted: Sequence[int], layout: Layout, source: Source) -> Rows:
@@ -133,8 +133,8 @@ def _parse_records(block: Block, wanted: Sequence[int], layout: Layout, source: 
             rows.append(record)
     columns = {at: texts_of([row.cells[at] if at < len(row.cells) else "" for row in rows]) for at in wanted}
     lines = np.array([block.first_line + row.line for row in rows], np.int32)
-    starts = np.array([row.start for row in rows], np.intp)
-    ends = starts + np.array([len(row.text) for row in rows], np.intp)
+    starts = np.array([row.start for row in rows], np.int32)
+    ends = starts + np.array([len(row.text) for row in rows], np.int32)
     return Rows(columns, lines.data, starts, ends, skipped)
 
 

@@ -32,6 +32,7 @@ class TextStream:
         self.sheet: str | None = None
         self.encoding: str | None = None
         """None while all the text has been plain ASCII."""
+        self._held: object = None
         self._stamp: tuple[int, int] | None = None
         with self._open() as file:
             self._magic = file.read(4)
@@ -51,13 +52,17 @@ class TextStream:
 
                 yield from parquet_chunks(file, self.source.name)
             elif self._magic in WORKBOOKS:
-                from cutline.data.reading.workbook import read_sheet
+                from cutline.data.reading.workbook import open_sheet
 
-                sheet = read_sheet(self.source.path, self._stamp, self.source.sheet)
+                sheet = self._held = open_sheet(self.source.path, self._stamp, self.source.sheet)
                 self.sheets, self.sheet = sheet.choices, sheet.name
-                yield from _pieces(io.BytesIO(sheet.text))
+                yield from sheet.chunks()
             else:
                 yield from self._as_utf8(_pieces(file, unzip=self._magic.startswith(GZIP)))
+
+    def release(self) -> None:
+        """Let go of the parsed workbook, which was held for the next call of `chunks`."""
+        self._held = None
 
     def fingerprint(self, progress: Progress) -> str:
         with self._open() as file:
@@ -99,6 +104,7 @@ class TextStream:
             for chunk, share in chunks:
                 if decoder is None and (self.source.encoding or not chunk.isascii() or b"\0" in chunk):
                     self.encoding = codecs.lookup(self.source.encoding or self._detect(chunk)).name
+                    "".encode(self.encoding)  # refuses a codec that is not for text, such as hex
                     decoder = codecs.getincrementaldecoder(self.encoding.removesuffix("-sig"))()
                 yield (decoder.decode(chunk).encode() if decoder else chunk), share
             if decoder:

@@ -38,5 +38,5 @@ class RowIndex:
 def spans(block: Block, rows: Rows) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each row's start in the whole text and its length, in the smallest types that hold them."""
     lengths = rows.ends - rows.starts
-    starts = (rows.starts + block.start).astype(np.min_scalar_type(block.start + len(block.text)))
-    return starts, lengths.astype(np.min_scalar_type(lengths.max(initial=0)))
+    starts = rows.starts.astype(np.min_scalar_type(block.start + len(block.text)))
+    return starts + block.start, lengths.astype(np.min_scalar_type(lengths.max(initial=0)))

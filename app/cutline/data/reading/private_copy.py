@@ -1,6 +1,7 @@
 """A table's text, kept apart from the user's file so that it stays right whatever becomes of that."""
 
 import mmap
+import shutil
 import tempfile
 import threading
 import weakref
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
+from cutline.data.limits import ESTIMATE_MARGIN
 from cutline.data.reading import formats
 from cutline.data.reading.formats import Chunks
 from cutline.data.refusal import Unreadable
@@ -28,6 +30,9 @@ class PrivateCopy:
         for chunk, share in chunks:
             with self._needing_space():
                 self._file.write(chunk)
+                size = self._file.tell()
+                if size / share / ESTIMATE_MARGIN > size + shutil.disk_usage(tempfile.gettempdir()).free:
+                    raise OSError("there is too little free space")
             yield chunk, share
         with self._needing_space():
             self._file.flush()

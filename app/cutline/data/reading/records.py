@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -79,3 +80,22 @@ class Dialect:
             quote = text.index(b'"', opened)
             text = text[:quote] + b'""""' + text[quote + 1 :]
         return text.decode()
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    """The number of cells up to the last that is filled."""
+    return next((at + 1 for at in reversed(range(len(cells))) if cells[at].strip()), 0)
+
+
+def folded(cells: Sequence[str]) -> list[str]:
+    """What two copies of a header have in common."""
+    return [text for cell in cells if (text := cell.strip('\ufeff" \t').casefold())]
+
+
+def commonest(counts: Iterable[int]) -> int:
+    """Of equally common counts, the largest."""
+    return max(Counter(counts).items(), key=lambda item: (item[1], item[0]))[0]

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cutline.data.values.arrays import Texts, bytes_of, from_numpy, matching, scalar, to_numpy
+from cutline.data.reading.records import filled, folded
+from cutline.data.values.arrays import Texts, bytes_of, from_numpy, matching
 from cutline.data.values.missing import is_missing
 from cutline.data.values.numbers import is_number
 
@@ -21,18 +21,13 @@ TOTALS = "totals"
 NOTE = "a note, not a row"
 UNEVEN = "cells do not fit the columns"
 
-_TOTAL_WORDS = ("total", "totaal", "grand total", "subtotal", "sum", "gesamt", "average", "avg", "mean", "median")
-_TOTAL_LABEL = rf"(?i)^\s*(?:{'|'.join(_TOTAL_WORDS)})(?:s|e|me|summe| général| general)?\s*(?:\(.*\))?:?\s*$"
-_is_total_label = re.compile(_TOTAL_LABEL).match
-_NO_LETTERS = re.compile(r"[-=+_*`~ ]{3,}")
-
-
-def filled(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
-
-
-def _folded(cells: Sequence[str]) -> list[str]:
-    return [text for cell in cells if (text := cell.strip('\ufeff" \t').casefold())]
+_TOTAL_WORDS = ("total", "totaal", "grand total", "subtotal", "sum", "gesamt", "overall")
+_AVERAGE_WORDS = ("average", "avg", "mean", "median")
+_LABEL = "|".join((*_TOTAL_WORDS, *_AVERAGE_WORDS))
+_is_total_label = re.compile(rf"(?i)\s*(?:{_LABEL})(?:s|e|me|summe| g[ée]n[ée]ral)?\s*(?:\(.*\))?:?\s*$").match
+_is_longer_label = re.compile(r"(?i)\s*(?:grand )?totals? (?:of|for|all|rows?|cases)\b").match
+_FILLER = "-=+_*`~: \t"
+"""All that a ruled line consists of."""
 
 
 def _shape(cell: str) -> str:
@@ -52,26 +47,29 @@ class Strays:
     """The first of those. Above the end of the table, every stray line shows in this column."""
     sentinel_title: str
     first_cell_shapes: frozenset[str]
-    ordinary_labels: frozenset[str]
-    """Words such as "Average" that are plain values in this table."""
+    starts_with_id: bool
+    ordinary_labels: frozenset[tuple[int, str]]
+    """Words such as "Average" that are plain values, each with its column."""
 
     @classmethod
     def learn(cls, titles: list[str], rows: list[list[str]], width: int) -> "Strays":
-        header = _folded(titles)
         rows = [row for row in rows if filled(row) > 1] or rows
+        rows = rows[: max(3, len(rows) // 2)]  # in a short table, the rest may be footers
         fills = Counter(at for row in rows for at, cell in enumerate(row[:width]) if cell.strip())
         full = tuple(at for at in range(width) if fills[at] >= 0.75 * len(rows))
-        complete = [row for row in rows if not _has_gap(row, full)]
-        labels = Counter(cell for row in complete for cell in row if cell[:1].isalpha() and _is_total_label(cell))
+        complete = [row for row in rows if not _gaps(row, full)]
+        labels = Counter((at, row[at]) for row in complete for at in _outer_cells(row) if _is_total_label(row[at]))
         sentinel = full[0] if full else 0
+        firsts = {row[0].strip() for row in rows} - {""}
         return cls(
-            width,
-            header,
-            full,
-            sentinel,
-            titles[sentinel].strip(),
-            frozenset(_shape(row[0]) for row in complete),
-            frozenset(label for label, count in labels.items() if count > 1),
+            width=width,
+            header=folded(titles),
+            full_columns=full,
+            sentinel=sentinel,
+            sentinel_title=titles[sentinel].strip(),
+            first_cell_shapes=frozenset(_shape(row[0]) for row in complete),
+            starts_with_id=len(firsts) == len(rows) > 2 and not any("." in cell or "," in cell for cell in firsts),
+            ordinary_labels=frozenset(label for label, count in labels.items() if count > 1),
         )
 
     def reasons(self, rows: Sequence[list[str]], *, at_end: bool) -> list[str | None]:
@@ -83,52 +81,70 @@ class Strays:
                 break
         return reasons
 
-    def may_be_among(self, sentinels: Texts) -> bool:
-        """A quick look at the sentinel column. If False, none of its rows is a stray line."""
+    def may_be_among(self, sentinels: Texts, lines: Texts) -> bool:
+        """A quick look at lines of full width, led by their sentinel cells. If False, none of them is a stray."""
         bounds, content = bytes_of(sentinels)
-        if (bounds[1:] == bounds[:-1]).any():
-            return True
-        rows = np.flatnonzero(self._suspect_initials.take(content.take(bounds[:-1])))
-        if not len(rows):
-            return False
-        suspects = pc.utf8_trim(sentinels.take(from_numpy(rows)), '\ufeff" \t\u00a0')
-        is_title = to_numpy(pc.equal(pc.utf8_lower(suspects), scalar(self.sentinel_title.lower())))
-        return bool(is_title.any() or matching(suspects, f"{_TOTAL_LABEL}|^$|^[-=]{{3}}").any())
+        suspect = bounds[1:] == bounds[:-1]
+        if len(content):
+            suspect |= self._suspect_initials.take(content.take(bounds[:-1], mode="clip"))
+        return bool(
+            suspect.any() and matching(lines.take(from_numpy(np.flatnonzero(suspect))), self._suspect_line).any()
+        )
 
     @cached_property
     def _suspect_initials(self) -> NDArray[np.bool_]:
-        initials = "".join(word[:1] for word in (*_TOTAL_WORDS, self.sentinel_title))
+        initials = "".join(word[:1] for word in (*_TOTAL_WORDS, *_AVERAGE_WORDS, self.sentinel_title))
         suspect = np.zeros(256, np.bool_)
-        suspect[list(f"{initials.lower()}{initials.upper()} \t=-\ufeff\u00a0".encode())] = True
+        suspect[list(f"{initials.lower()}{initials.upper()}{_FILLER}\ufeff\u00a0".encode())] = True
         return suspect
+
+    @cached_property
+    def _suspect_line(self) -> str:
+        gap = r'[\s\x{feff}\x{a0}",;|]'
+        title = rf"\Q{self.header[0]}\E{gap}" if self.header else "$"
+        label = rf"(?:{_LABEL})(?:s|e|me|summe)?\b"
+        return rf"(?i)^(?:{gap}|[{_FILLER}])*$|^{gap}*(?:{title}|{label})|{gap}{label}[^,;|\t]*{gap}*$"
 
     def _reason(self, row: list[str]) -> str | None:
         sentinel = row[self.sentinel].strip() if self.sentinel < len(row) else ""
         if sentinel[:1].isdigit() and len(row) > 1 and sentinel != self.sentinel_title:
             return None
-        if not filled(row):
+        if not "".join(row).strip().strip(_FILLER):
             return BLANK
-        if _folded(row) == self.header:
+        if folded(row) == self.header:
             return REPEATED_HEADER
-        if (not sentinel or _is_total_label(sentinel)) and _has_gap(row, self.full_columns) and self._is_totals(row):
+        if (not sentinel or _is_total_label(sentinel)) and _gaps(row, self.full_columns) and self._is_totals(row):
             return TOTALS
-        is_rule = _NO_LETTERS.fullmatch(sentinel) and _NO_LETTERS.fullmatch("".join(row))
-        return NOTE if is_rule or (len(row) == 1 < self.width and self._is_remark(row[0])) else None
+        return NOTE if len(row) == 1 < self.width and self._is_remark(row[0]) else None
 
     def _footer_reason(self, row: list[str]) -> str | None:
-        if self._is_totals(row):
+        gaps = _gaps(row, self.full_columns)
+        figures_only = all(is_number(cell) for cell in row[1:] if cell.strip())
+        unlabelled = not row[0].strip() and self.starts_with_id and len(gaps) > 1
+        if self._is_totals(row) or (figures_only and (unlabelled or _is_longer_label(row[0]))):
             return TOTALS
         loose = filled(row) == 1 or len(row) < self.width or row[0].rstrip().endswith(":")
-        return NOTE if loose and _has_gap(row, self.full_columns) and self._is_remark(row[0]) else None
+        return NOTE if loose and gaps and self._is_remark(row[0]) else None
 
     def _is_totals(self, row: list[str]) -> bool:
-        words = [cell for cell in row if not is_missing(cell) and not is_number(cell)]
-        return len(words) == 1 and bool(_is_total_label(words[0])) and words[0] not in self.ordinary_labels
+        """A label such as "Total" at either end of a row of figures."""
+        words = [at for at, cell in enumerate(row) if not is_missing(cell) and not is_number(cell)]
+        if len(words) != 1 or words[0] not in _outer_cells(row):
+            return False
+        label = row[words[0]]
+        could_be_rating = label.strip().lower() in _AVERAGE_WORDS and not _gaps(row, self.full_columns)
+        return bool(_is_total_label(label)) and (words[0], label) not in self.ordinary_labels and not could_be_rating
 
     def _is_remark(self, cell: str) -> bool:
         unusual = _shape(cell) not in self.first_cell_shapes or len(cell.split()) > 2
         return unusual and not is_missing(cell) and not is_number(cell)
 
 
-def _has_gap(row: list[str], columns: Sequence[int]) -> bool:
-    return any(at >= len(row) or not row[at].strip() for at in columns)
+def _outer_cells(row: list[str]) -> set[int]:
+    """The first and the last that are filled."""
+    places = [at for at, cell in enumerate(row) if cell.strip()]
+    return {*places[:1], *places[-1:]}
+
+
+def _gaps(row: list[str], columns: Sequence[int]) -> list[int]:
+    return [at for at in columns if at >= len(row) or not row[at].strip()]

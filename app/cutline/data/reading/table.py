@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cutline.data.limits import LONGEST_ROW, check_size
 from cutline.data.progress import Progress
-from cutline.data.reading import blocks, formats
+from cutline.data.reading import blocks
 from cutline.data.reading.formats import TextStream, fingerprint_of
 from cutline.data.reading.index import RowIndex, spans
 from cutline.data.reading.layout import find_layout
@@ -38,8 +38,10 @@ class Table(Protocol):
     names: tuple[str, ...]
     sample: Sequence[list[str]]
     sample_is_whole: bool
-    file: "FileTable"
-    """The file that the rows come from."""
+
+    @property
+    def file(self) -> "FileTable":
+        """The file that the rows come from."""
 
     def scan(self, requests: Sequence[Request], progress: Progress) -> list[list[Any]]:
         """One pass over all rows. For each request, its results for the parts of its column, in order."""
@@ -55,7 +57,6 @@ class FileTable:
     def __init__(self, source: Source, *, keep_text: bool) -> None:
         """Without `keep_text`, each scan reads the file again and there are no `cells`."""
         self.source = source
-        self.file = self
         self.stream = TextStream(source)
         self.layout = find_layout(self.stream, *self._head())
         self.names = self.layout.names
@@ -66,6 +67,10 @@ class FileTable:
         self._scanned = False
         self._copy: PrivateCopy | None = None
         self._fingerprint: str | None = None
+
+    @property
+    def file(self) -> "FileTable":
+        return self
 
     def scan(self, requests: Sequence[Request], progress: Progress) -> list[list[Any]]:
         wanted = [self.names.index(name) for name, _ in requests]
@@ -91,6 +96,7 @@ class FileTable:
             self._starts, self._lengths = (np.concatenate(each) for each in zip(*places, strict=True))
             self._fingerprint = None if self.stream.verbatim else self.stream.fingerprint(progress)
             self._copy = new_copy
+            self.stream.release()
         self.index, self._scanned = index, True
         return [list(each) for each in zip(*parts, strict=True)]
 
@@ -117,8 +123,9 @@ class FileTable:
         with closing(self.stream.chunks()) as chunks:
             for chunk, _ in chunks:
                 head += chunk
-                for size in (HEAD_BYTES, formats.CHUNK, LONGEST_ROW):
-                    if len(head) > size and (size == LONGEST_ROW or len(head[:size].splitlines()) > HEAD_LINES):
+                for size in (HEAD_BYTES, 4 * HEAD_BYTES, LONGEST_ROW):
+                    crossed = len(head) - len(chunk) <= size < len(head)
+                    if crossed and (size == LONGEST_ROW or len(head[:size].splitlines()) > HEAD_LINES):
                         return head[:size], False
         return head, True
 

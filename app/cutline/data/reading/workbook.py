@@ -3,10 +3,11 @@
 import csv
 import io
 import zipfile
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from python_calamine import (
     CalamineError,
@@ -25,19 +26,39 @@ from cutline.data.values.numbers import is_number
 from cutline.data.wording import listed, quoted
 
 MEMORY_PER_UNPACKED_BYTE = 3
+CELLS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
 class Sheet:
     name: str
     choices: tuple[str, ...]
-    text: bytes
-    """One line for each row, so that line numbers are the spreadsheet's row numbers."""
+    cells: CalamineSheet
+
+    def chunks(self) -> Iterator[tuple[bytes, float]]:
+        """One line for each row, so that line numbers are the spreadsheet's row numbers."""
+        if not self.cells.height:
+            return
+        rows: Iterator[Sequence[object]] = self.cells.iter_rows(preserve_errors=True)
+        done = 0
+        while batch := list(islice(rows, max(1, CELLS_AT_ONCE // self.cells.width))):
+            text = io.StringIO()
+            csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(map(_as_text, row) for row in batch)
+            done += len(batch)
+            yield text.getvalue().encode(errors="replace"), done / (self.cells.total_height + 1)
 
 
-@lru_cache(maxsize=2)  # a workbook is read for its preview and again for its rows, perhaps beside an outcomes file
-def read_sheet(path: Path, stamp: object, wanted: str | None) -> Sheet:
-    """`stamp` tells one version of the file from the next."""
+_in_use: WeakValueDictionary[object, Sheet] = WeakValueDictionary()
+
+
+def open_sheet(path: Path, stamp: object, wanted: str | None) -> Sheet:
+    """Parses the workbook only if nothing holds that sheet yet. `stamp` tells one version of the file from the next."""
+    key = (path, stamp, wanted)
+    sheet = _in_use[key] = _in_use.get(key) or _read_sheet(path, wanted)
+    return sheet
+
+
+def _read_sheet(path: Path, wanted: str | None) -> Sheet:
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
@@ -45,7 +66,7 @@ def read_sheet(path: Path, stamp: object, wanted: str | None) -> Sheet:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names = tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
             sheet = _choose(book, names, wanted, path.name)
-            return Sheet(sheet.name, names, _as_csv(sheet))
+            return Sheet(sheet.name, names, sheet)
     except PasswordError as error:
         raise Unreadable(f"{path.name} is protected by a password. Save a copy without one.") from error
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -58,7 +79,7 @@ def read_sheet(path: Path, stamp: object, wanted: str | None) -> Sheet:
 def _choose(book: CalamineWorkbook, names: tuple[str, ...], wanted: str | None, file_name: str) -> CalamineSheet:
     if wanted is None:
         hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
-        filled = [sheet for name in names if name not in hidden and (sheet := book.get_sheet_by_name(name)).height]
+        filled = [sheet for name in names if name not in hidden and (sheet := _sheet(book, name)).height]
         tables = [sheet for sheet in filled if _holds_figures(sheet)] or filled
         if not tables:
             raise Unreadable(f"{file_name} is empty.")
@@ -68,7 +89,7 @@ def _choose(book: CalamineWorkbook, names: tuple[str, ...], wanted: str | None, 
     else:
         for name in names:
             if name.strip().casefold() == wanted.strip().casefold():
-                return book.get_sheet_by_name(name)
+                return _sheet(book, name)
         doubt = f"{file_name} has no sheet {quoted(wanted)}. It has {listed(names)}."
     raise Question(
         f"{doubt} Which one should be read?",
@@ -78,18 +99,14 @@ def _choose(book: CalamineWorkbook, names: tuple[str, ...], wanted: str | None, 
     )
 
 
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _holds_figures(sheet: CalamineSheet) -> bool:
     """Tells a table from a sheet of notes."""
     rows = [[_as_text(cell) for cell in row if cell != ""] for row in islice(sheet.iter_rows(), 200)]
     return sum(len(row) > 1 and any(map(is_number, row)) for row in rows) > 1
-
-
-def _as_csv(sheet: CalamineSheet) -> bytes:
-    text = io.StringIO()
-    if sheet.height:
-        rows = ([_as_text(cell) for cell in row] for row in sheet.iter_rows(preserve_errors=True))
-        csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(rows)
-    return text.getvalue().encode(errors="replace")
 
 
 def _as_text(cell: object) -> str:

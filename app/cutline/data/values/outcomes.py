@@ -15,7 +15,7 @@ MOST_ANSWERS = 4
 _PAIRS = """1/0 1/-1 true/false t/f yes/no y/n pass/fail passed/failed positive/negative pos/neg success/failure
     event/nonevent hit/miss win/loss won/lost hired/rejected fraud/legit fraud/legitimate fraud/genuine spam/ham
     ja/nein j/n wahr/falsch ja/nee waar/onwaar ja/nej oui/non vrai/faux sí/no si/no sì/no verdadero/falso vero/falso
-    sim/não verdadeiro/falso tak/nie да/нет 是/否 ✓/✗"""
+    sim/não verdadeiro/falso tak/nie да/нет 是/否 ✓/✗ +/-"""
 UNMISTAKABLE = [(pair.split("/")[0], pair.split("/")[1]) for pair in _PAIRS.split()]
 _YES, _NO = {"1", "true", "yes", "y"}, {"0", "false", "no", "n"}
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]{1,15}(?:[.,][0-9]*)?(?:e[-+]?[0-9]+)?")
@@ -29,10 +29,11 @@ def value_key(text: str) -> str:
 
 def distinct_values(texts: Iterable[str]) -> dict[str, str]:
     """The first spelling of each value that is not missing, by its key."""
+    texts = [text.strip() for text in texts]
     values: dict[str, str] = {}
     for text in texts:
-        if not is_missing(text):
-            values.setdefault(value_key(text), text.strip())
+        if not is_missing(text) or (text == "-" and "+" in texts):
+            values.setdefault(value_key(text), text)
     return values
 
 

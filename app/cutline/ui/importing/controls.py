@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QPushButton, QWidget
 
 from cutline.data.wording import shortened
+from cutline.ui.widgets.text import literal
 
 
 class Choice(QComboBox):
@@ -70,13 +71,9 @@ def plain_label(name: str, text: str = "") -> QLabel:
     return label
 
 
-def without_mnemonic(text: str) -> str:
-    return text.replace("&", "&&")
-
-
 def button(text: str, clicked: Callable[[], object] | None = None) -> QPushButton:
     """One that Enter does not press, since Enter opens the file."""
-    made = QPushButton(without_mnemonic(text))
+    made = QPushButton(literal(text))
     made.setAccessibleName(text)
     made.setAutoDefault(False)
     if clicked:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSettings
 
 from cutline.data import Preview, Roles, Source
 
-REMEMBERED_OVERRIDES = ("encoding", "separator", "header_row", "decimal_mark")
+REMEMBERED_OVERRIDES = ("encoding", "separator", "header_row", "decimal_mark", "day_first")
 """Answers about odd rows and the outcomes file belong to one file only."""
 
 

@@ -12,7 +12,8 @@ from cutline.data import Preview, Roles
 from cutline.data.roles import MOST_SCORES
 from cutline.data.values.outcomes import value_key
 from cutline.data.wording import listed, shortened
-from cutline.ui.importing.controls import Choice, Form, as_options, button, without_mnemonic
+from cutline.ui.importing.controls import Choice, Form, as_options, button
+from cutline.ui.widgets.text import literal
 
 DIRECTIONS = [("Higher scores", False), ("Lower scores", True)]
 SCALES = [("Just a ranking", 1.0), ("Percentages, 0 to 100", 100.0), ("Chances per thousand", 1000.0)]
@@ -86,14 +87,14 @@ class RolesForm(Form):
         ignored = {value_key(value): value for value in roles.ignore_outcomes}
         self._set_aside_menu.clear()
         for key, value in (ignored | {value_key(value): value for value in others}).items():
-            action = self._set_aside_menu.addAction(without_mnemonic(shortened(value)))
+            action = self._set_aside_menu.addAction(literal(shortened(value)))
             action.setCheckable(True)
             action.setChecked(key in ignored)
             toggled = (
                 (*ignored.values(), value) if key not in ignored else tuple(ignored[k] for k in ignored if k != key)
             )
             action.triggered.connect(partial(self._choose_ignored, toggled))
-        self._set_aside.setText(without_mnemonic(shortened(listed(roles.ignore_outcomes, most=2))) or "Only blanks")
+        self._set_aside.setText(literal(shortened(listed(roles.ignore_outcomes, most=2))) or "Only blanks")
         self._one_vs_rest.setChecked(roles.one_vs_rest)
         needed = bool((roles.positive and len(others) > 1) or ignored or roles.one_vs_rest)
         self.reveal(self._set_aside, needed)

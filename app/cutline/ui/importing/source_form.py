@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QFileDialog
 from cutline.data import Preview, Source
 from cutline.data.source import DECIMAL_MARKS, SEPARATORS
 from cutline.data.wording import shortened
-from cutline.ui.importing.controls import Choice, Form, as_options, button, without_mnemonic
+from cutline.ui.importing.controls import Choice, Form, as_options, button
+from cutline.ui.widgets.text import literal
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -32,6 +33,7 @@ OVERRIDES: dict[str, tuple[str, dict[Any, str]]] = {
     "decimal_mark": ("Decimal mark", {mark: f"{name.title()}, as in 0{mark}5" for name, mark in DECIMAL_MARKS.items()}),
     "separator": ("Cells are separated by", {sign: name.title() for name, sign in SEPARATORS.items()}),
     "encoding": ("Text encoding", ENCODINGS),
+    "day_first": ("01/02/2024 is in", {True: "February", False: "January"}),
 }
 """For each field of `Source`: its label, and the label of each value."""
 
@@ -50,7 +52,7 @@ class SourceForm(Form):
         self._outcomes_file = button("Outcomes file", self._choose_or_remove_outcomes_file)
         self._key = Choice("Match rows by", partial(self._change, "key"))
         self._outcomes_key = Choice("In the outcomes file", partial(self._change, "outcomes_key"))
-        self.place(self._outcomes_file, 2, 0)
+        self.place(self._outcomes_file, 2, 1)
         self.place(self._key, 3, 0)
         self.place(self._outcomes_key, 3, 1)
 
@@ -63,9 +65,7 @@ class SourceForm(Form):
             choice.offer([automatic, *((label, value) for value, label in labels.items())], chosen)
             self.reveal(choice, preview.is_text or field not in ("separator", "encoding"))
         path = source.outcomes_file
-        self._outcomes_file.setText(
-            without_mnemonic(f"Remove {shortened(path.name)}") if path else "Add a second file…"
-        )
+        self._outcomes_file.setText(literal(f"Remove {shortened(path.name)}") if path else "Add a second file…")
         self._key.offer(as_options(preview.own_names), preview.detected.key)
         self._outcomes_key.offer(as_options(preview.outcomes_file_names), preview.detected.outcomes_key)
         for choice in (self._key, self._outcomes_key):

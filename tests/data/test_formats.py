@@ -1,0 +1,144 @@
+import datetime
+import gzip
+import zipfile
+
+import numpy as np
+import pytest
+import xlsxwriter
+
+from cutline.data import Question, Source, Unreadable, limits, load
+from cutline.data.reading import blocks, private_copy
+
+TABLE = [["id", "passed", "score"], ["007", True, 0.9], [12345678901234, False, 0.30000000000001]]
+
+
+def workbook(path, sheets, first_row=0):
+    with xlsxwriter.Workbook(path, {"default_date_format": "yyyy-mm-dd"}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows, first_row):
+                sheet.write_row(number, 0, row)
+    return path
+
+
+def test_a_workbook_keeps_ids_dates_and_row_numbers(tmp_path):
+    rows = [[*row, datetime.date(2024, 1, 31)] for row in TABLE]
+    rows[0][-1] = "day"
+    rows += [["two\nlines", True, 0.5], ["late", False, None]]
+    dataset = load(Source(workbook(tmp_path / "a.xlsx", {"Notes": [["Read me"]], "Data": rows}, first_row=4)))
+    assert dataset.cells(np.arange(2)) == [
+        ["007", "TRUE", "0.9", "2024-01-31"],
+        ["12345678901234", "FALSE", "0.30000000000001", "2024-01-31"],
+    ]
+    assert dataset.account.entries[0].line_numbers == (9,)
+
+
+def test_rival_sheets_are_asked_about(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", {"March": TABLE, "April": [*TABLE, ["x", True, 0.1]]})
+    with pytest.raises(Question, match="“March” and “April”"):
+        load(Source(path))
+    assert load(Source(path, sheet="april")).rows == 3
+
+
+def test_open_document(tmp_path):
+    space = "urn:oasis:names:tc:opendocument:xmlns"
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    number = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
+    rows = [text("passed") + text("score"), text("yes") + number(0.9), text("no") + number(0.25)]
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+        archive.writestr("mimetype", kind)
+        archive.writestr("META-INF/manifest.xml", f'<manifest:manifest xmlns:manifest="{space}:manifest:1.0"/>')
+        archive.writestr(
+            "content.xml",
+            "<office:document-content "
+            + " ".join(f'xmlns:{name}="{space}:{name}:1.0"' for name in ("office", "table", "text"))
+            + '><office:body><office:spreadsheet><table:table table:name="S">'
+            + "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+            + "</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    assert load(Source(tmp_path / "a.ods")).scores["score"].tolist() == [0.9, 0.25]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_only_accent_may_come_late(read, small_blocks, encoding):
+    dataset = read(("name,y,s\n" + "Al,0,0.5\n" * 900 + "Zoë,1,0.9\n").encode(encoding))
+    assert dataset.cells(np.array([900]))[0][0] == "Zoë"
+
+
+def test_the_encoding_can_be_overridden(read):
+    content = "name,y,s\nИван,1,0.9\nAl,0,0.5\n".encode("cp1251")
+    assert read(content, encoding="cp1251").cells(np.array([0]))[0][0] == "Иван"
+    for wrong in ("utf-8", "no such encoding", "hex"):
+        with pytest.raises(Question, match="encoding"):
+            read(content, encoding=wrong)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf \r\n\r\n", "empty"),
+        (gzip.compress(b""), "empty"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
+        (gzip.compress(b"y,s\n1,0.5\n" * 99)[:-12], "damaged"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"\xd0\xcf\x11\xe0 cut short", "damaged"),
+        (b"PAR1 cut short", "damaged"),
+        (b"a," * 20_000 + b"a\n", "16,384 columns"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_table_is_refused(read, content, cause):
+    with pytest.raises(Unreadable, match=cause):
+        read(content)
+
+
+def test_a_missing_file_and_a_folder_are_refused(tmp_path):
+    with pytest.raises(Unreadable, match="does not exist"):
+        load(Source(tmp_path / "gone.csv"))
+    with pytest.raises(Unreadable, match="folder"):
+        load(Source(tmp_path))
+
+
+MANY_ROWS = "y,s\n" + "".join(f"{row % 2},0.{row**3}\n" for row in range(30_000))
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_too_many_rows_are_refused_early(saved, small_blocks, monkeypatch, pack):
+    monkeypatch.setattr(limits, "MOST_LINES", 5000)
+    shares = []
+    with pytest.raises(Unreadable, match="more than 5,000 rows"):
+        load(Source(saved(pack(MANY_ROWS.encode()))), progress=lambda step, share: shares.append(share))
+    assert len(shares) < 40  # of 450 blocks
+
+
+def test_what_cannot_fit_in_memory_is_refused(read, monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, "ALWAYS_FITS", 0)
+    assert read(MANY_ROWS).rows == 30_000
+    monkeypatch.setattr(limits, "free_memory", lambda: 1000)
+    with pytest.raises(Unreadable, match="memory"):
+        read(MANY_ROWS)
+    with pytest.raises(Unreadable, match="memory"):
+        load(Source(workbook(tmp_path / "a.xlsx", {"Data": TABLE})))
+
+
+def test_a_full_disk_is_named(read, small_blocks, monkeypatch):
+    usage = private_copy.shutil.disk_usage(".")._replace(free=1000)
+    monkeypatch.setattr(private_copy.shutil, "disk_usage", lambda folder: usage)
+    with pytest.raises(Unreadable, match="temporary files"):
+        read(MANY_ROWS)
+
+
+def test_an_endless_line_is_refused(read, small_blocks, monkeypatch):
+    monkeypatch.setattr(blocks, "LONGEST_ROW", 5000)
+    with pytest.raises(Unreadable, match="Line 30,002"):
+        read(gzip.compress(MANY_ROWS.encode() + b"x" * 20_000))
+
+
+def test_two_thousand_columns(read):
+    features = range(1998)
+    lines = [",".join([*(f"x{at}" for at in features), "outcome", "score"])]
+    lines += [",".join([*(str(row * at + 0.5) for at in features), str(row % 2), f"0.{row}"]) for row in range(1, 9)]
+    dataset = read("\n".join(lines))
+    assert (len(dataset.columns), dataset.roles.scores) == (2000, ("score",))

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from cutline.data import Question
+
+SCORES = "id,score\n001,0.9\n002,0.8\n003,0.7\n003,0.6\n,0.5\n"
+
+
+@pytest.fixture
+def join(read, saved):
+    return lambda outcomes, **choices: read(SCORES, outcomes_file=saved(outcomes, "outcomes.csv"), **choices)
+
+
+def test_rows_are_matched_in_any_order_and_never_multiplied(join):
+    dataset = join("applicant;passed;when\n003;no;May\n009;yes;May\n001;yes;June\n001;YES;July\n;yes;May\n")
+    assert dataset.labels.tolist() == [1, -1, 0, 0, -1]
+    assert dataset.cells(np.array([1, 0])) == [["002", "0.8", "", ""], ["001", "0.9", "yes", "June"]]
+    assert dataset.categories("when")[0].tolist() == [0, -1, 1, 1, -1]
+    account = dataset.account.join
+    assert account.matched == 3
+    assert [(entry.line_numbers, entry.examples) for entry in account.entries] == [
+        ((3, 6), ("002",)),
+        ((3, 6), ("009",)),
+        ((5,), ("003",)),
+        ((5,), ("001",)),
+    ]
+
+
+def test_the_outcome_is_taken_from_the_outcomes_file(read, saved):
+    outcomes = saved("id,passed\n1,no\n2,yes\n", "outcomes.csv")
+    assert read("id,passed,score\n1,,0.9\n2,no,0.3\n", outcomes_file=outcomes).labels.tolist() == [0, 1]
+
+
+def test_a_key_with_two_outcomes_is_asked_about(join):
+    outcomes = "id,passed\n001,yes\n002,no\n001,no\n"
+    with pytest.raises(Question, match=r"“001”.*lines 2 and 4") as asked:
+        join(outcomes)
+    assert [join(outcomes, **answer.source).labels[0] for answer in asked.value.answers] == [1, 0]
+
+
+def test_keys_that_lost_their_zeros_are_asked_about(join):
+    outcomes = "id,passed\n1,yes\n002,no\n"
+    with pytest.raises(Question, match=r"“001”.*“1”") as asked:
+        join(outcomes)
+    assert [join(outcomes, **answer.source).labels[0] for answer in asked.value.answers] == [1, -1]
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "choices", "cause"),
+    [
+        ("id,passed\nA,yes\nB,no\n", {}, "No key"),
+        ("id,passed\n", {}, "No key"),
+        ("id,passed\n001,yes\n", {"key": "id", "outcomes_key": "code"}, "no column “code”"),
+        ("", {}, "outcomes.csv is empty"),
+    ],
+)
+def test_files_that_cannot_be_joined(join, outcomes, choices, cause):
+    with pytest.raises(Question, match=cause):
+        join(outcomes, **choices)

@@ -1,0 +1,235 @@
+import pytest
+import xlsxwriter
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QTableView,
+    QWidget,
+)
+
+from cutline.data import Question, Roles, Source, load
+from cutline.ui.importing import AccountDialog, ImportDialog, pasted_source
+from cutline.ui.jobs import Jobs
+
+CLEAN = "id,passed,score,old,wt\nA,yes,90,3,2\nB,no,40,9,1\nC,no,20,1,5\n"
+
+
+class User:
+    """Works an import dialog with mouse and keys, finding its controls as a screen reader names them."""
+
+    def __init__(self, qtbot, jobs, source, roles, question):
+        self.qtbot, self.jobs = qtbot, jobs
+        self.confirmed, self.refused = [], []
+        self.dialog = ImportDialog(jobs, source, roles, question, None)
+        self.dialog.confirmed.connect(self.confirmed.append)
+        self.dialog.refused.connect(self.refused.append)
+        qtbot.addWidget(self.dialog)
+        self.dialog.open()
+        self.wait()
+
+    def wait(self):
+        self.qtbot.waitUntil(lambda: self.jobs.idle)
+        QApplication.processEvents()
+
+    def controls(self):
+        widgets = self.dialog.findChildren(QWidget)
+        return [each for each in widgets if isinstance(each, QAbstractButton | QComboBox) and each.isVisible()]
+
+    def control(self, name):
+        (found,) = (each for each in self.controls() if each.accessibleName() == name)
+        return found
+
+    def click(self, name):
+        control = self.control(name)
+        self.qtbot.mouseClick(control, Qt.MouseButton.LeftButton, pos=control.rect().center() / 3)
+        self.wait()
+
+    def choose(self, name, text):
+        choice = self.control(name)
+        self.qtbot.mouseClick(choice, Qt.MouseButton.LeftButton)
+        for key in [Qt.Key.Key_Home, *[Qt.Key.Key_Down] * choice.findText(text), Qt.Key.Key_Return]:
+            self.qtbot.keyClick(choice.view(), key)
+        self.wait()
+        assert choice.currentText() == text
+
+    def reads(self, name):
+        return self.dialog.findChild(QLabel, name).text()
+
+    def opens(self):
+        self.click("Open")
+        (choices,) = self.confirmed
+        return load(*choices)
+
+
+@pytest.fixture
+def importing(qtbot, preferences, tmp_path):
+    def start(content, roles=None, question=None):
+        if isinstance(content, str):
+            content = content.encode()
+        if isinstance(content, bytes):
+            (tmp_path / "scores.csv").write_bytes(content)
+            content = Source(tmp_path / "scores.csv")
+        return User(qtbot, jobs, content, roles or Roles(), question)
+
+    jobs = Jobs()
+    yield start
+    jobs.close()
+
+
+def test_a_clean_file_needs_one_click(importing):
+    user = importing(CLEAN)
+    model = user.dialog.findChild(QTableView).model()
+    assert model.index(1, 2).data() == "40"
+    assert model.headerData(1, Qt.Orientation.Horizontal) == "passed\n(outcome)"
+    assert "Text encoding" not in [each.accessibleName() for each in user.controls()]
+    assert user.opens().roles == Roles("passed", "yes", scores=("score",), id="id")
+
+
+def test_enter_opens_pasted_cells(importing, qtbot):
+    user = importing(pasted_source("passed\tscore\r\nyes\t0,9\r\nno\t0,4\r\n"))
+    qtbot.keyClick(user.dialog.focusWidget(), Qt.Key.Key_Return)
+    assert load(*user.confirmed[0]).scores["score"].tolist() == [0.9, 0.4]
+
+
+def test_every_role_can_be_changed(importing):
+    user = importing(CLEAN)
+    user.choose("The score should find", "no")
+    user.choose("Score 2", "old")
+    user.choose("First in the list by score 2", "Lower scores")
+    user.choose("The scores are", "Percentages, 0 to 100")
+    user.choose("Each row is named by", "Nothing")
+    user.choose("Count or weight", "wt")
+    user.choose("Which says", "How often the row occurred (a count)")
+    assert user.opens().roles == Roles(
+        "passed",
+        "no",
+        scores=("score", "old"),
+        lower_is_better=("old",),
+        score_maximum=100,
+        count="wt",
+        declined=("id",),
+    )
+
+
+def test_questions_are_answered_in_turn(importing):
+    user = importing("result,score\n<b>A&B</b>,.9\nC,.8\nD,.7\nC,oops\n")
+    assert "“<b>A&B</b>”" in user.reads("question")
+    assert user.dialog.findChild(QLabel, "question").textFormat() == Qt.TextFormat.PlainText
+    user.click("Open")
+    assert not user.confirmed
+    user.click("<b>A&B</b>")
+    user.click("Treat “D” as no outcome")
+    user.click("Treat “oops” as no score")
+    assert user.opens().labels.tolist() == [1, 0, -1, 0]
+
+
+def test_some_outcomes_are_set_aside_and_the_rest_are_negative(importing, qtbot):
+    user = importing("passed,score\nyes,.9\nno,.8\nwithdrew,.7\npending,.6\n")
+    user.click("All other values are negative")
+    menu = user.control("Count as no outcome").menu()
+    menu.show()
+    qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[-1]).center())
+    user.wait()
+    assert user.opens().labels.tolist() == [1, 0, 0, -1]
+
+
+def test_an_oddity_found_while_loading_is_offered_its_answer(importing):
+    text = "y,score\n" + "1,0.9\n0,0.1\n" * 2000 + "0,oops\n"
+    first = importing(text)
+    with pytest.raises(Question) as asked:
+        first.opens()
+    again = importing(*first.confirmed[0], asked.value)
+    assert "line 4,002" in again.reads("question")
+    again.click("Treat “oops” as no score")
+    assert again.opens().account.no_score == 1
+
+
+def test_how_the_file_was_saved_can_be_overridden_and_is_remembered(importing):
+    content = "id;passed;score\nИван;yes;1.500\nИра;no;2.250\n".encode("cp1251")
+    user = importing(content)
+    user.click("More options")
+    user.choose("Cells are separated by", "Tab")
+    assert "one column" in user.reads("question")
+    user.choose("Cells are separated by", "Semicolon")
+    user.choose("Column names are on", "Line 1")
+    user.choose("Text encoding", "Cyrillic")
+    user.choose("Decimal mark", "Comma, as in 0,5")
+    user.choose("The score should find", "no")
+    user.opens()
+
+    next_week = importing(content)
+    assert "last time" in next_week.reads("status")
+    dataset = next_week.opens()
+    assert (dataset.scores["score"].tolist(), dataset.positive_name) == ([1500, 2250], "no")
+    assert dataset.cells([0])[0][0] == "Иван"
+
+    saved_otherwise = importing("id,passed,score\nA,yes,0.5\nB,no,0.2\n")
+    assert saved_otherwise.control("The score should find").currentText() == "no"
+    saved_otherwise.click("Guess again")
+    assert saved_otherwise.opens().positive_name == "yes"
+    assert importing(CLEAN).opens().positive_name == "yes"
+
+
+def test_the_sheet_can_be_chosen(importing, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        for name, score in (("March", 0.3), ("April", 0.4)):
+            sheet = book.add_worksheet(name)
+            sheet.write_column(0, 0, ["passed", "yes", "no"])
+            sheet.write_column(0, 1, ["score", score, 0.1])
+    user = importing(Source(tmp_path / "a.xlsx"))
+    user.click("March")
+    user.choose("Sheet", "April")
+    assert user.opens().scores["score"][0] == 0.4
+
+
+def test_outcomes_are_added_from_a_second_file(importing, qtbot, tmp_path):
+    (tmp_path / "outcomes.csv").write_text("ref,passed\nB,no\nA,yes\nZ,no\n")
+    user = importing("id,score\nA,.9\nB,.4\nC,.2\n")
+    user.click("Outcomes file")
+    name = user.dialog.findChild(QFileDialog).findChild(QLineEdit)
+    qtbot.keyClicks(name, "outcomes.csv")
+    qtbot.keyClick(name, Qt.Key.Key_Return)
+    user.wait()
+    assert user.reads("status").startswith("2 rows matched in outcomes.csv and 1 did not.")
+    assert user.control("In the outcomes file").currentText() == "ref"
+    assert user.opens().labels.tolist() == [1, 0, -1]
+
+
+@pytest.mark.parametrize("content", [b"", bytes(range(256))])
+def test_a_file_that_is_no_table_is_refused(importing, content):
+    user = importing(content)
+    assert len(user.refused) == 1
+    assert not user.dialog.isVisible()
+
+
+def test_the_fullest_dialog_fits_a_small_screen_and_tab_reaches_every_control(importing, qtbot, tmp_path):
+    (tmp_path / "outcomes.csv").write_text("id,passed\n0,no\n1,yes\n2,pending\n")
+    scores = [f"{'a_long_name_' * 9}score_{letter}" for letter in "abcdefgh"]
+    rows = [["id", *scores, "wt"], *([row, *[f"{row}.5"] * 8, 1] for row in range(3))]
+    (tmp_path / "wide.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+    user = importing(Source(tmp_path / "wide.csv", outcomes_file=tmp_path / "outcomes.csv"), Roles(weight="wt"))
+    assert user.control("Score 8")
+    assert user.dialog.width() <= 1366
+    assert user.dialog.height() <= 690
+    reached = set()
+    for _ in range(60):
+        qtbot.keyClick(user.dialog.focusWidget(), Qt.Key.Key_Tab)
+        reached.add(user.dialog.focusWidget())
+    assert reached >= {each for each in user.controls() if each.isEnabled()}
+    assert all(each.accessibleName() for each in reached)
+
+
+def test_the_account_lists_each_reason(qtbot):
+    dialog = AccountDialog(load(pasted_source("y,s\n1,.9\n0,NA\n0,.1\nTotal,1\n")), None)
+    qtbot.addWidget(dialog)
+    model = dialog.findChild(QTableView).model()
+    assert dialog.findChild(QLabel).text() == "4 rows read: 2 used, 0 with no outcome, 1 with no score, 1 skipped."
+    assert [[model.index(row, column).data() for column in range(4)] for row in range(model.rowCount())] == [
+        ["1", "With no score in “s”", "3", "NA"],
+        ["1", "Skipped: totals", "5", "Total,1"],
+    ]
