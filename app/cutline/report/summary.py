@@ -1,15 +1,32 @@
 """The figures as one JSON object."""
 
+from collections.abc import Callable
 from typing import Any
 
-from cutline.analysis.figures_json import score_figures
+from cutline.analysis.figures_json import figures_with_intervals, score_figures
 from cutline.analysis.findings import findings
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics import topics
+from cutline.metrics import Threshold
 
 
 def basic_summary(snapshot: Snapshot) -> dict[str, Any]:
     """The areas, base rate and cut of every score."""
+    return _summary(snapshot, lambda view: score_figures(view.scored, view.matrix, view.weight))
+
+
+def summary(snapshot: Snapshot) -> dict[str, Any]:
+    """The basic summary with intervals, what each topic adds, and the findings."""
+    fixed_size = not isinstance(snapshot.settings.cut, Threshold)
+    result = _summary(
+        snapshot, lambda view: figures_with_intervals(view.scored, view.place, view.weight, fixed_size=fixed_size)
+    )
+    for topic in topics():
+        topic.add_to_summary(snapshot, result)
+    return result | {"findings": [{"code": finding.code, "text": finding.text} for finding in findings(snapshot)]}
+
+
+def _summary(snapshot: Snapshot, figures: Callable[[Snapshot], dict[str, Any]]) -> dict[str, Any]:
     dataset, scope = snapshot.study.dataset, snapshot.study.scope
     roles = dataset.roles
     return {
@@ -27,18 +44,8 @@ def basic_summary(snapshot: Snapshot) -> dict[str, Any]:
         "rows": dataset.account.as_json(),
         "filters": [str(condition) for condition in scope.filters],
         "negative_weight": snapshot.weight,
-        "scores": [_score_summary(snapshot.but(score=name)) for name in roles.scores],
+        "scores": [
+            {"name": name} | snapshot.study.row_counts(name)._asdict() | figures(snapshot.but(score=name))
+            for name in roles.scores
+        ],
     }
-
-
-def summary(snapshot: Snapshot) -> dict[str, Any]:
-    """The basic summary, with what each topic adds to it."""
-    result = basic_summary(snapshot)
-    for topic in topics():
-        topic.add_to_summary(snapshot, result)
-    return result | {"findings": [{"code": finding.code, "text": finding.text} for finding in findings(snapshot)]}
-
-
-def _score_summary(snapshot: Snapshot) -> dict[str, Any]:
-    name, figures = snapshot.settings.score, score_figures(snapshot.scored, snapshot.matrix, snapshot.weight)
-    return {"name": name} | snapshot.study.row_counts(name)._asdict() | figures

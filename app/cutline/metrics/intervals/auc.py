@@ -1,0 +1,74 @@
+"""The standard error and interval of ROC AUC. No weight on negatives moves either."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from cutline.metrics.areas import steps
+from cutline.metrics.intervals.evidence import evidence, observed, squares
+from cutline.metrics.intervals.proportions import Interval, Z
+from cutline.metrics.ladder import Ladder
+from cutline.metrics.ranking import Ranking
+
+HALVINGS = 44
+
+
+class AucEstimate(NamedTuple):
+    standard_error: float | None
+    """DeLong's, as pROC computes it. It needs two observations of each class."""
+    interval: Interval | None
+
+
+def auc_estimate(ranking: Ranking, auc: float | None) -> AucEstimate:
+    """For a ranking and its `Areas.roc_auc`, in one pass over the positives.
+
+    The interval spans two: DeLong's on the logit scale, which is too narrow with few positives, and the score interval
+    of Newcombe (2006), Confidence intervals for an effect size measure based on the Mann-Whitney statistic, method 5.
+    """
+    if auc is None:
+        return AucEstimate(None, None)
+    auc = min(max(auc, 0.0), 1.0)
+    sizes = [float(evidence(ranking, ladder, ladder.total).observations) for ladder in ranking.ladders[:2]]
+    low, high = _score_bound(auc, *sizes), 1 - _score_bound(1 - auc, *sizes)
+    error = _standard_error(ranking, auc)
+    if error and 0 < auc < 1:
+        factor = math.exp(-Z * error / (auc * (1 - auc)))
+        low, high = min(low, auc * factor / (auc * factor + 1 - auc)), max(high, auc / (auc + (1 - auc) * factor))
+    return AucEstimate(error, (low, high))
+
+
+def variance_of_mean(ranking: Ranking, ladder: Ladder, sum_of_squares: float) -> float | None:
+    """Of a mean over one class, from its squared deviations, each times its row's part of `squares`."""
+    observations = observed(ranking, ladder)
+    return sum_of_squares / ladder.total**2 * observations / (observations - 1) if observations > 1 else None
+
+
+def _standard_error(ranking: Ranking, auc: float) -> float | None:
+    """DeLong, DeLong and Clarke-Pearson (1988). Negatives between the same two positives share one placement."""
+    positives, negatives = ranking.positives, ranking.negatives
+    of_positives = of_negatives = passed = 0.0
+    for step in steps(ranking):
+        gained = squares(ranking, positives, step.tp) - squares(ranking, positives, step.tp_before)
+        of_positives += float((gained * (1 - (step.fp_before + step.fp) / 2 / negatives.total - auc) ** 2).sum())
+        before, through = squares(ranking, negatives, step.fp_before), squares(ranking, negatives, step.fp)
+        between = (before - np.append(passed, through[:-1])) * (step.tp_before / positives.total - auc) ** 2
+        tied = (through - before) * ((step.tp_before + step.tp) / 2 / positives.total - auc) ** 2
+        of_negatives += float((between + tied).sum())
+        passed = float(through[-1])
+    of_negatives += (float(squares(ranking, negatives, negatives.total)) - passed) * (1 - auc) ** 2
+    first, second = (
+        variance_of_mean(ranking, positives, of_positives),
+        variance_of_mean(ranking, negatives, of_negatives),
+    )
+    return None if first is None or second is None else math.sqrt(first + second)
+
+
+def _score_bound(auc: float, positives: float, negatives: float) -> float:
+    """The lowest true AUC that is within Z of its own standard errors of `auc`."""
+    low, high, others = 0.0, auc, max((positives + negatives) / 2 - 1, 0)
+    for _ in range(HALVINGS):
+        true = (low + high) / 2
+        variance = true * (1 - true) * (1 + others * ((1 - true) / (2 - true) + true / (1 + true)))
+        low, high = (true, high) if (auc - true) ** 2 * positives * negatives > Z**2 * variance else (low, true)
+    return low
