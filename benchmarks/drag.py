@@ -1,6 +1,6 @@
 """Times each step of a drag, from the mouse event until every view is repainted. Needs a display.
 
-xvfb-run -s "-screen 0 1366x768x24" python benchmarks/drag.py FILE [--page KEY]... [cutline's options]
+xvfb-run -s "-screen 0 1366x768x24" python benchmarks/drag.py FILE --page KEY... [cutline's options]
 """
 
 import json
@@ -92,9 +92,12 @@ def main() -> None:
     parser.add_argument("--page", action="append")
     options, results = parser.parse_args(), {}
     with running_window() as window:
+        window.showNormal()
+        window.resize(1366, 768)
+        window.windowTitleChanged.connect(lambda title: title != "Cutline" and print(title, flush=True))
         window.open_directly(*source_and_roles(options), partial(snapshot_for, options))
         results["opening"] = dict(zip(("ready_s", "freeze_ms"), settle(window), strict=True))
-        for key in options.page or ["overview"]:
+        for key in options.page or ():
             page = window.workspace.show_page(key)
             ready, freeze = settle(window)
             results[key] = {"ready_s": ready, "freeze_ms": freeze, "drag_ms": {}}

@@ -28,7 +28,8 @@ class Showing:
     cell: Cell | None = None
 
 
-class Listing(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Listing:
     """A *position* counts down the whole ranked list from 0, list after list."""
 
     order: Ints

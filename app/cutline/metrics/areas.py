@@ -1,6 +1,7 @@
 """ROC AUC, average precision and the trapezoid area, at any weight on the negatives."""
 
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -55,17 +56,17 @@ class Areas:
             pairs_in_order += float((gain * (negatives - (step.fp_before + step.fp) / 2)).sum())
             after.append(_precision_series(gain, step.tp, step.fp))
             before.append(_precision_series(gain, step.tp_before, step.fp_before))
-        self._after, self._before = np.hstack(after), np.hstack(before)
+        self._after, self._before = (lru_cache(4)(partial(_precision_sum, np.hstack(ends))) for ends in (after, before))
         self.roc_auc = ratio(pairs_in_order, self._positives * negatives)
         """The chance that a positive outranks a negative, ties counting half. No weight on negatives moves it."""
 
     def average_precision(self, negative_weight: float = 1.0) -> float | None:
         """The sum, over distinct scores, of the recall gained times the precision there."""
-        return ratio(_precision_sum(self._after, negative_weight), self._positives)
+        return ratio(self._after(negative_weight), self._positives)
 
     def trapezoid_pr_area(self, negative_weight: float = 1.0) -> float | None:
         """The area of trapezoids through the same points, starting from recall 0 and precision 1."""
-        both_ends = _precision_sum(self._after, negative_weight) + _precision_sum(self._before, negative_weight)
+        both_ends = self._after(negative_weight) + self._before(negative_weight)
         return ratio(both_ends / 2, self._positives)
 
 

@@ -92,7 +92,7 @@ class Work(Card):
         then(result)
 
     def _show_progress(self, channel: object, step: str, share: float) -> None:
-        if channel == next(reversed(self._running), None):
+        if channel == next(reversed(self._running), None) and (self.isVisible() or share == 0):
             self.step.setText(f"{step}…")
             self.bar.setValue(round(100 * share))
 

@@ -1,6 +1,6 @@
 """The ranked list: its rows, the strip beside them, and search."""
 
-from PySide6.QtWidgets import QStackedLayout, QToolButton
+from PySide6.QtWidgets import QStackedWidget, QToolButton
 
 from cutline.analysis.formats import plural
 from cutline.analysis.listing import Excerpt, Showing
@@ -23,7 +23,7 @@ class RankedList(View):
         self.show_all = QToolButton()
         self.show_all.setText("Show all")
         self.show_all.clicked.connect(lambda: store.set_options("filtering the list", Showing()))
-        self._waiting, self._stack = label(muted=True), QStackedLayout()
+        self._waiting, self._stack = label(muted=True), QStackedWidget()
         self._stack.addWidget(self.table)
         self._stack.addWidget(self._waiting)
         heading = row((self.title, 1), self.show_all, self.search)

@@ -1,6 +1,8 @@
 """The ranked rows, painted. Only those in view are ever read, so ten million cost what ten do."""
 
 import math
+from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QRectF, Qt
@@ -26,7 +28,7 @@ class RankedRows(QAbstractScrollArea):
         self.excerpt: Excerpt | None = None
         self.current = -1
         """The index of the row that the keys act on."""
-        self.columns = ListColumns((), ())
+        self.columns = ListColumns()
         self.row_height = self.fontMetrics().height() + 6
         self._cells: dict[int, list[str]] = {}
         self.setAccessibleName("Ranked list")
@@ -66,7 +68,7 @@ class RankedRows(QAbstractScrollArea):
     def show_excerpt(self, excerpt: Excerpt) -> None:
         before, self.excerpt = self.excerpt, excerpt
         if before is None or before.snapshot.study.dataset is not excerpt.snapshot.study.dataset:
-            self._cells, self.columns = {}, ListColumns((), ())
+            self._cells, self.columns = {}, ListColumns()
         if (before is None or before.listing is not excerpt.listing) and self.columns != list_columns(excerpt.snapshot):
             self._show_columns(excerpt)
         self._fit_scroll_bars()
@@ -107,53 +109,46 @@ class RankedRows(QAbstractScrollArea):
             return
         colours, width = theme.colours(), self.viewport().width()
         lines, rows = self.texts(self.top, self.top + self.rows_in_view + 1)
-        first, last = self.header.logicalIndexAt(0), self.header.logicalIndexAt(width - 1)
-        spans = {
-            at: (self.header.sectionViewportPosition(at) + PAD, self.header.sectionSize(at) - 2 * PAD)
-            for at in range(max(first, 0), self.header.count() if last < 0 else last + 1)
-        }
-        outcome = self.columns.names.index(self.excerpt.snapshot.words.outcome)
+        tops = [round(self.y_of(index)) for index in range(self.top, self.top + len(rows))]
         with QPainter(self.viewport()) as painter:
-            metrics, plain, bold = painter.fontMetrics(), theme.font(), theme.font(bold=True)
-            baseline = (self.row_height + metrics.capHeight()) // 2
-            for at, row in enumerate(rows):
-                y, positive = round(self.y_of(self.top + at)), lines.labels[at] == POSITIVE
-                if lines.inside[at]:
-                    painter.fillRect(
-                        QRectF(0, y, width * lines.inside[at], self.row_height), colours.tint(Ink.CUT, 0.09)
-                    )
-                if lines.ranks[at] == 1 and lines.positions[at] and not self.excerpt.cell:
-                    painter.fillRect(QRectF(0, y - 1, width, 1), QColor(colours.muted))
-                if self.top + at == self.current:
-                    painter.setPen(QColor(colours.accent))
-                    painter.drawRect(0, y, width - 1, self.row_height - 1)
-                for column, (x, room) in spans.items():
-                    marked = positive and column == outcome
-                    painter.setFont(bold if marked else plain)
-                    painter.setPen(
-                        colours.ink(Ink.POSITIVE) if marked else QColor(colours.text if column else colours.muted)
-                    )
-                    text = metrics.elidedText(shortened(row[column], LONGEST_CELL), Qt.TextElideMode.ElideRight, room)
-                    painter.drawText(x, y + baseline, text)
+            shade = colours.tint(Ink.CUT, 0.09)
+            for y, inside, rank in zip(tops, lines.inside.tolist(), lines.ranks.tolist(), strict=True):
+                painter.fillRect(0, y, round(width * inside), self.row_height, shade)
+                if rank == 1 and y != tops[0] and not self.excerpt.cell:
+                    painter.fillRect(0, y - 1, width, 1, QColor(colours.muted))
+            if 0 <= self.current - self.top < len(tops):
+                painter.setPen(QColor(colours.accent))
+                painter.drawRect(0, tops[self.current - self.top], width - 1, self.row_height - 1)
+            first, last = self.header.logicalIndexAt(0), self.header.logicalIndexAt(width - 1)
+            for column in range(max(first, 0), self.header.count() if last < 0 else last + 1):
+                painter.setPen(QColor(colours.text if column else colours.muted))
+                marked = (lines.labels == POSITIVE) & (column == self.columns.outcome)
+                cells = [(y, row[column]) for y, row in zip(tops, rows, strict=True)]
+                self._paint_cells(painter, column, compress(cells, ~marked), bold=False)
+                painter.setPen(colours.ink(Ink.POSITIVE))
+                self._paint_cells(painter, column, compress(cells, marked), bold=True)
             for y_of_cut in self.cuts_in_view().values():
                 _paint_cut(painter, y_of_cut, width, f"↕ {cutting.name(self.excerpt.snapshot)}", colours)
+
+    def _paint_cells(self, painter: QPainter, column: int, cells: Iterable[tuple[int, str]], *, bold: bool) -> None:
+        painter.setFont(theme.font(bold=bold))
+        metrics = painter.fontMetrics()
+        x, room = self.header.sectionViewportPosition(column) + PAD, self.header.sectionSize(column) - 2 * PAD
+        baseline, digit = (self.row_height + metrics.capHeight()) // 2, metrics.horizontalAdvance("0")
+        for y, text in cells:
+            if not (text.replace(",", "").isdecimal() and len(text) * digit <= room):  # measuring is the slow part
+                text = metrics.elidedText(shortened(text, LONGEST_CELL), Qt.TextElideMode.ElideRight, room)
+            painter.drawText(x, y + baseline, text)
 
     def _show_columns(self, excerpt: Excerpt) -> None:
         self.columns = list_columns(excerpt.snapshot)
         self._names.clear()
         self._names.setHorizontalHeaderLabels([shortened(name, 60) for name in self.columns.names])
-        measure, widest = self.fontMetrics().horizontalAdvance, self.fontMetrics().horizontalAdvance("0" * 14)
-        sample = [self.columns.names, *self.texts(0, 12)[1]]
-        outcome = self.columns.names.index(excerpt.snapshot.words.outcome)
-        for at, texts in enumerate(zip(*sample, strict=True)):
-            extra = (
-                [f"{len(excerpt.listing.order):,}"]
-                if at == 0
-                else [max(texts[1:], key=len, default="") + " ×100"] * (at == outcome)
-            )
-            self.header.resizeSection(
-                at, min(max(map(measure, [*texts[:1], max(texts, key=len), *extra])), widest) + 2 * PAD + 4
-            )
+        measure = self.fontMetrics().horizontalAdvance
+        for at, (name, *texts) in enumerate(zip(self.columns.names, *self.texts(0, 12)[1], strict=True)):
+            longest = max(texts, key=len, default="") if at else f"{len(excerpt.listing.order):,}"
+            wanted = max(measure(name), measure(longest + " ×100" * (at == self.columns.outcome)))
+            self.header.resizeSection(at, min(wanted, measure("0" * 14)) + 2 * PAD + 4)
 
     def _fit_scroll_bars(self) -> None:
         down, across = self.verticalScrollBar(), self.horizontalScrollBar()

@@ -26,6 +26,7 @@ class Strip(QWidget):
     def __init__(self, store: Store, rows: RankedRows) -> None:
         super().__init__()
         self._store, self._rows, self._in_list = store, rows, 0
+        self._shade, self._shaded_for = QImage(), object()
         self.setAccessibleName("Where the positives lie in the whole list")
         self.setCursor(Qt.CursorShape.SplitVCursor)
         self.setFixedWidth(BAR + round(self.fontMetrics().horizontalAdvance("100k") * 0.8) + 6)
@@ -66,7 +67,9 @@ class Strip(QWidget):
         (start, stop), bar = self._span(), QRectF(self.width() - BAR - 2, MARGIN, BAR, self.height() - 2 * MARGIN)
         with QPainter(self) as painter:
             painter.fillRect(bar, QColor(colours.window))
-            painter.drawImage(bar, self._shading(excerpt, colours.ink(Ink.POSITIVE)))
+            if self._shaded_for != (subject := (excerpt.listing, start, self.height(), colours.card)):
+                self._shaded_for, self._shade = subject, self._shading(excerpt, colours.ink(Ink.POSITIVE))
+            painter.drawImage(bar, self._shade)
             painter.setFont(theme.font(0.8))
             painter.setPen(QColor(colours.muted))
             for rank in (10**power for power in range(len(str(stop - start)))):
