@@ -11,6 +11,10 @@ Options = TypeVar("Options")
 WEIGHT_LIMITS = 1e-9, 1e9
 
 
+class Lasting:
+    """The base of options that record what the user has seen. Undo and redo leave them as they are."""
+
+
 @dataclass(frozen=True)
 class Edit:
     """A pretended value in one row of the file: a score if `score` names its column, else the label."""

@@ -46,7 +46,10 @@ class Scored:
 class Study:
     """The rows in scope, as arrays of equal length, and a `Scored` for each score column. Slow to build."""
 
-    def __init__(self, dataset: Dataset, scope: Scope, previous: "Study | None" = None) -> None:
+    def __init__(
+        self, dataset: Dataset, scope: Scope, previous: "Study | None" = None, *, among: Flags | None = None
+    ) -> None:
+        """`among` narrows the study to some rows of the file, as one more filter would."""
         self.dataset, self.scope = dataset, scope
         self.words = Words(dataset.roles.outcome or "", dataset.positive_name, dataset.negative_name)
         self.counted = dataset.roles.count is not None
@@ -55,10 +58,10 @@ class Study:
         if scope.edits:
             unedited = replace(scope, edits=())
             reusable = previous and previous.dataset is dataset and previous.unedited.scope == unedited
-            self._unedited = previous.unedited if previous and reusable else Study(dataset, unedited)
+            self._unedited = previous.unedited if previous and reusable else Study(dataset, unedited, among=among)
 
         labels = self._edited(dataset.labels, None)
-        kept = self._filtered()
+        kept = self._filtered(among)
         self.left_out: Ints = np.empty(0, dtype=np.int64)
         """The file's rows that pass the filters, but are left out for having no outcome."""
         if self.leaves_out_unknown:
@@ -77,8 +80,8 @@ class Study:
             report_progress("Ranking the rows", len(self.scored) / len(self.scores))
             self.scored[name] = Scored(name, self.rank(name), scope.score_maximum, self._ranked_lists(name))
         if not any(scored.ranking.rows for scored in self.scored.values()):
-            among = " and ".join(map(str, scope.filters))
-            raise Refusal(f"No row with a score has {among}." if among else "No row is left that has a score.")
+            wanted = " and ".join(map(str, scope.filters))
+            raise Refusal(f"No row with a score has {wanted}." if wanted else "No row is left that has a score.")
 
     @property
     def unedited(self) -> "Study":
@@ -124,8 +127,10 @@ class Study:
             column[list(edits)] = list(edits.values())
         return column
 
-    def _filtered(self) -> Flags | None:
+    def _filtered(self, among: Flags | None) -> Flags | None:
         conditions = [condition.keeps(self.dataset) for condition in self.scope.filters]
+        if among is not None:
+            conditions.append(among)
         if self.dataset.weights is not None:
             conditions.append(self.dataset.weights > 0)
         return np.logical_and.reduce(conditions) if conditions else None

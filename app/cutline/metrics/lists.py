@@ -66,6 +66,11 @@ class Lists:
         """The place that lies `rows` real rows down each list."""
         return self._place_reaching(rows, lambda tally: tally.rows)
 
+    def totals(self, sizes: Floats, negative_weight: float = 1.0) -> Tally:
+        """For each k in `sizes`, what the top k cases of all the lists hold together."""
+        flagged = self._place_reaching(sizes[:, None], lambda tally: tally.size(negative_weight)).flagged
+        return Tally(*(cases.sum(axis=1) for cases in flagged))
+
     def _place_reaching(self, target: Floats | float, measure: Callable[[Tally], Floats]) -> Place:
         reached = self._first(lambda at: measure(self._tally(at + 1)) >= target * (1 - ROUNDING))
         key = self._keys(np.minimum(reached, self._stops - 1))

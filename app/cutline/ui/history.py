@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cutline.analysis.settings import Scope, Settings
+from cutline.analysis.settings import Lasting, Scope, Settings
 
 
 class Step(NamedTuple):
@@ -43,6 +43,10 @@ class History:
         if self._before_gesture:
             steps, self._undone = self._before_gesture
             del self._done[steps:]
+        for options in settings.options - self.settings.options:
+            if isinstance(options, Lasting):
+                for history in self._done, self._undone:
+                    history[:] = [Step(step.label, step.settings.having(options)) for step in history]
         if settings != self.settings:
             self._done.append(Step(label, settings))
             self._undone = []
