@@ -1,0 +1,33 @@
+"""A sheet as CSV that a spreadsheet opens without running any of it."""
+
+import codecs
+import csv
+import io
+import math
+from itertools import chain
+from typing import BinaryIO
+
+from cutline.analysis.formats import Number, exact
+from cutline.data.values.numbers import is_number
+from cutline.report.writing.sheet import Sheet, Value
+
+FORMULA_STARTS = "=", "+", "-", "@"
+
+
+def write_csv(file: BinaryIO, sheet: Sheet) -> None:
+    file.write(codecs.BOM_UTF8)  # without it, Excel garbles accents
+    for rows in chain([[sheet.columns]], sheet.batches()):
+        text = io.StringIO()
+        csv.writer(text).writerows(map(_spelled, row) for row in rows)
+        file.write(text.getvalue().encode(errors="replace"))
+
+
+def _spelled(value: Value) -> str:
+    if isinstance(value, Number):
+        value = value.value
+    if isinstance(value, str):
+        could_run = value.lstrip().startswith(FORMULA_STARTS) and len(value) > 1 and not is_number(value)
+        return f"'{value}" if could_run else value
+    if isinstance(value, int):
+        return str(value)
+    return "" if value is None or math.isnan(value) else exact(value)

@@ -1,0 +1,1 @@
+"""Reports, rows and pictures on their way out of the window."""

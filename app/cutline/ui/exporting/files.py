@@ -1,0 +1,80 @@
+"""Asks where a file should go, writes it on a worker, and says that it is there."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from cutline.analysis.slow import watched
+from cutline.data import Progress, Source
+from cutline.report.writing import Sheet, write_sheet
+from cutline.ui.exporting.notice import Notice
+from cutline.ui.start import SAMPLES
+from cutline.ui.store import Store
+from cutline.ui.work import Work
+
+SHEET_TYPES = {"xlsx": "Excel workbook", "csv": "CSV file"}
+
+
+def export_sheet(store: Store, subject: str, make: Callable[[], Sheet]) -> QFileDialog:
+    """Save rows as Excel or CSV. `make` runs on the worker, so it may be slow. `subject` goes into the file's name."""
+    source = store.snapshot.study.dataset.source
+
+    def save(path: Path) -> None:
+        write_file(store.work, path, lambda: write_sheet(path, make(), source))
+
+    return ask_for_file(store.work.window(), suggested_path(source, subject), SHEET_TYPES, save)
+
+
+def suggested_path(source: Source, subject: str = "") -> Path:
+    """Beside the data and named after it, with no ending."""
+    stem = Path(source.name.removesuffix(".gz")).stem
+    name = re.sub(r'[\\/:*?"<>|\s]+', " ", f"{stem[:60]} - {subject[:60]}" if subject else stem).strip()
+    if source.pasted is None and source.path not in SAMPLES:
+        return source.path.absolute().parent / name
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return Path(str(QSettings().value("last_folder", documents)), name)
+
+
+def ask_for_file(
+    window: QWidget, suggestion: Path, types: Mapping[str, str], chosen: Callable[[Path], object]
+) -> QFileDialog:
+    """`types` names each ending that is on offer, the usual one first."""
+    endings = {f"{name} (*.{ending})": ending for ending, name in types.items()}
+    usual = next(iter(types))
+    dialog = QFileDialog(window, "Save as", str(suggestion.parent), ";;".join(endings))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(usual)
+    dialog.selectFile(f"{suggestion.name}.{usual}")
+    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(endings[name]))
+
+    def accept(name: str) -> None:
+        path = Path(name)
+        QSettings().setValue("last_folder", str(path.parent))
+        if path.suffix.lower().removeprefix(".") not in types:  # Qt takes the .2 of "model 1.2" for an ending
+            path = _unused(path.with_name(f"{path.name}.{dialog.defaultSuffix()}"))
+        chosen(path)
+
+    dialog.fileSelected.connect(accept)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+    return dialog
+
+
+def write_file(work: Work, path: Path, write: Callable[[], object]) -> None:
+    """Run `write` on a worker, with the progress that it reports and Cancel."""
+
+    def run(progress: Progress) -> Path:
+        with watched(progress):
+            write()
+        return path
+
+    work.start(path, run, partial(Notice.of_file, work.window()))
+
+
+def _unused(path: Path) -> Path:
+    """Nobody was asked about replacing a file of this name."""
+    return _unused(path.with_stem(f"{path.stem} (new)")) if path.exists() else path

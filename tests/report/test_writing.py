@@ -1,0 +1,149 @@
+import csv
+import errno
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from python_calamine import CalamineWorkbook
+
+from cutline.analysis.content import Table
+from cutline.analysis.formats import UNDEFINED, percent
+from cutline.analysis.slow import watched
+from cutline.data import Cancelled, Refusal, Roles, Source, load
+from cutline.report.writing import Sheet, file_sheet, table_sheet, write_bytes, write_sheet
+
+NO_DATA = Source(Path("absent.csv"))
+AWKWARD = """id,passed,score,zip,rank,note
+007,yes,-0.5,01234,1,=1+1
+1234567890123456789,no,0.25,90210,2,@SUM(A1)
+12,no,+0.125,10001,3,"-2+3, é"
+"""
+
+
+def read(path):
+    if path.suffix == ".xlsx":
+        return CalamineWorkbook.from_path(path, load_merged_cells=False).get_sheet_by_index(0).to_python()
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def exported(folder, text, name):
+    (folder / "scored.csv").write_text(text, encoding="utf-8")
+    dataset = load(Source(folder / "scored.csv"), Roles("passed", scores=("score",), id="id"))
+    sheet = file_sheet("Rows", dataset, np.arange(3), {"Rank": np.arange(1, 4)})
+    write_sheet(folder / name, sheet, dataset.source)
+    return read(folder / name)
+
+
+def test_csv_keeps_the_spelling_and_disarms_formulas(tmp_path):
+    assert exported(tmp_path, AWKWARD, "out.csv") == [
+        ["Rank (Cutline)", "id", "passed", "score", "zip", "rank", "note"],
+        ["1", "007", "yes", "-0.5", "01234", "1", "'=1+1"],
+        ["2", "1234567890123456789", "no", "0.25", "90210", "2", "'@SUM(A1)"],
+        ["3", "12", "no", "+0.125", "10001", "3", "'-2+3, é"],
+    ]
+
+
+def test_excel_gets_numbers_as_numbers_and_all_else_as_text(tmp_path):
+    assert exported(tmp_path, AWKWARD, "out.xlsx")[1:] == [
+        [1, "007", "yes", -0.5, "01234", 1, "=1+1"],
+        [2, "1234567890123456789", "no", 0.25, 90210, 2, "@SUM(A1)"],
+        [3, "12", "no", 0.125, 10001, 3, "-2+3, é"],
+    ]
+    assert b"<f>" not in zipfile.ZipFile(tmp_path / "out.xlsx").read("xl/worksheets/sheet1.xml")
+
+
+def test_excel_reads_decimal_commas_and_leaves_doubtful_numbers_as_text(tmp_path):
+    text = "id;passed;score;amount\na;yes;0,5;1.500\nb;no;-0,25;2.250\nc;no;0,1;3.000\n"
+    assert [row[3:] for row in exported(tmp_path, text, "out.xlsx")[1:]] == [
+        [0.5, "1.500"],
+        [-0.25, "2.250"],
+        [0.1, "3.000"],
+    ]
+
+
+@pytest.mark.parametrize(("name", "row"), [("t.csv", ["a", str(1 / 3), ""]), ("t.xlsx", ["a", 1 / 3, "–"])])
+def test_a_table_is_written_with_its_full_values(tmp_path, name, row):
+    table = Table("Cuts: a/b [x]?", ("=name", "share", "none"), [("a", percent(1 / 3), UNDEFINED)])
+    write_sheet(tmp_path / name, table_sheet(table), NO_DATA)
+    assert read(tmp_path / name)[1:] == [row]
+
+
+@pytest.mark.parametrize(
+    ("size", "cell", "cause"), [(1_048_576, "a", "1,048,576 rows.*CSV holds"), (1, "a" * 32_768, "32,767 characters")]
+)
+def test_what_excel_cannot_hold_is_refused(tmp_path, size, cell, cause):
+    with pytest.raises(Refusal, match=cause):
+        write_sheet(tmp_path / "big.xlsx", Sheet("Rows", ("a",), size, lambda a, b: [[cell]] * (b - a)), NO_DATA)
+    assert not list(tmp_path.iterdir())
+
+
+def test_rows_go_out_in_batches_and_can_be_cancelled(tmp_path):
+    sheet = Sheet("Rows", ("n",), 45_000, lambda start, stop: [[n] for n in range(start, stop)])
+    write_sheet(tmp_path / "out.csv", sheet, NO_DATA)
+
+    def cancel(step, share):
+        if share:
+            raise Cancelled
+
+    with pytest.raises(Cancelled), watched(cancel):
+        write_sheet(tmp_path / "out.csv", sheet, NO_DATA)
+    assert read(tmp_path / "out.csv")[1:] == [[str(n)] for n in range(45_000)]
+    assert [path.name for path in tmp_path.iterdir()] == ["out.csv"]
+
+
+@pytest.mark.parametrize(
+    ("step", "error", "cause"),
+    [
+        ("fsync", OSError(errno.ENOSPC, "No space left on device"), "the disk is full"),
+        ("replace", PermissionError(errno.EACCES, "Access is denied", "draft", None, "target"), "such as Excel"),
+    ],
+)
+def test_a_failure_is_explained_and_leaves_the_older_file(tmp_path, monkeypatch, step, error, cause):
+    def fail(*_):
+        raise error
+
+    (path := tmp_path / "report.pdf").write_bytes(b"older")
+    monkeypatch.setattr(os, step, fail)
+    with pytest.raises(Refusal, match=cause):
+        write_bytes(path, b"newer", NO_DATA)
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"older"]
+
+
+def test_a_missing_folder_and_a_folder_are_refused(tmp_path):
+    with pytest.raises(Refusal, match="gone does not exist"):
+        write_bytes(tmp_path / "gone" / "report.pdf", b"", NO_DATA)
+    with pytest.raises(Refusal, match="a folder, not a file"):
+        write_bytes(tmp_path, b"", NO_DATA)
+
+
+def test_the_data_is_never_replaced_under_any_name(tmp_path):
+    source = Source(tmp_path / "scored.csv", outcomes_file=tmp_path / "outcomes.csv")
+    for path in source.path, source.outcomes_file:
+        path.write_bytes(b"data")
+    (tmp_path / "link.csv").hardlink_to(source.path)
+    for name in "scored.csv", "outcomes.csv", "link.csv":
+        with pytest.raises(Refusal, match="holds your data"):
+            write_bytes(tmp_path / name, b"", source)
+    assert {path.read_bytes() for path in tmp_path.iterdir()} == {b"data"}
+
+
+def test_a_process_killed_while_writing_leaves_the_older_file(tmp_path):
+    (path := tmp_path / "work.cutline").write_bytes(b"older")
+    half_written = """
+import sys
+from pathlib import Path
+from cutline.data import Source
+from cutline.report.writing import replacing
+with replacing(Path(sys.argv[1]), Source(Path("absent"))) as file:
+    file.write(b"half"), file.flush(), print(flush=True), input()
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", half_written, path], **pipes) as process:
+        assert process.stdout.readline()
+        process.kill()
+    assert path.read_bytes() == b"older"
