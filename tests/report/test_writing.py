@@ -26,7 +26,7 @@ AWKWARD = """id,passed,score,zip,rank,note
 
 def read(path):
     if path.suffix == ".xlsx":
-        return CalamineWorkbook.from_path(path, load_merged_cells=False).get_sheet_by_index(0).to_python()
+        return CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.reader(file))
 
