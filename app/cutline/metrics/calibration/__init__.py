@@ -1,0 +1,15 @@
+"""Whether scores are probabilities, and the maps that make them so.
+
+>>> from cutline.metrics import Ranking
+>>> Isotonic(Ranking(labels=[1, 0, 1, 0], scores=[0.9, 0.8, 0.7, 0.6])).probability([0.95, 0.75, 0.1]).tolist()
+[1.0, 0.5, 0.0]
+
+`Isotonic` and `Logistic` each visit the rows once, and that serves every later `negative_weight`.
+"""
+
+from cutline.metrics.calibration.errors import Decomposition, brier_decomposition, calibration_error
+from cutline.metrics.calibration.isotonic import Isotonic
+from cutline.metrics.calibration.logistic import Logistic
+from cutline.metrics.calibration.sigmoid import Scale, Sigmoid
+
+__all__ = ["Decomposition", "Isotonic", "Logistic", "Scale", "Sigmoid", "brier_decomposition", "calibration_error"]
