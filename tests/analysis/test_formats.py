@@ -22,6 +22,7 @@ from cutline.analysis.words import Words
         (formats.percent, 0, "0%"),
         (formats.percent, float("nan"), "–"),
         (formats.measure, 0.96249, "0.962"),
+        (formats.measure, 0.2875, "0.288"),
         (formats.measure, 0.99996, "0.99996"),
         (formats.measure, 0.000041, "0.000041"),
         (formats.times, 10_000, "×10,000"),
@@ -61,7 +62,8 @@ def test_numbers_are_read_as_people_type_them(text, value):
         ("is_fraud", "1", "were fraud"),
         ("result", "Failed", "failed"),
         ("passed", "no", "had passed = no"),
-        ("outcome", "Poor", "had outcome = Poor"),
+        ("outcome", "Poor", "were “Poor”"),
+        ("label", "2", "had label = 2"),
     ],
 )
 def test_the_outcome_is_named_in_the_files_own_words(outcome, positive, phrase):

@@ -8,7 +8,10 @@ from cutline.analysis.words import shortened
 def description(snapshot: Snapshot) -> list[str]:
     """The outcome, the weights and whatever else decides how the figures are to be read."""
     study = snapshot.study
-    roles, parts = study.dataset.roles, [f"looking for {study.words.positive}"]
+    roles, parts = (
+        study.dataset.roles,
+        [f"looking for {shortened(study.words.outcome)} = {shortened(study.words.positive_value)}"],
+    )
     if roles.weight:
         parts.append(f"weighted by {shortened(roles.weight)}")
     if roles.count:

@@ -57,7 +57,7 @@ def measure(value: float | None) -> Number:
         return UNDEFINED
     gap = abs(1 - value)
     decimals = _decimals(gap, 1, least=3) if 1e-12 < gap < 0.001 else _decimals(abs(value), 2, least=3)
-    return Number(f"{value:,.{decimals}f}", value)
+    return Number(f"{value * (1 + 1e-15):,.{decimals}f}", value)  # 0.2875 rounds up, as it does by hand
 
 
 def times(value: float | None) -> Number:

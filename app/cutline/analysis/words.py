@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from cutline.analysis import formats
 
 YES = {"1", "1.0", "yes", "y", "true", "t"}
+NO = {"0", "0.0", "no", "n", "false", "f"}
 # Column names that can end a sentence as they are: "7 of your top 50 passed".
 DEEDS = {
     *("passed", "failed", "succeeded", "churned", "converted", "defaulted", "clicked", "responded", "replied"),
@@ -46,12 +47,12 @@ class Words:
 
     @property
     def positive(self) -> str:
-        """The name of the class: passed = yes."""
-        return f"{shortened(self.outcome)} = {shortened(self.positive_value)}"
+        """The name of the class: "passed = yes", or a value that speaks for itself, such as "Confirmed fraud"."""
+        return self._class_name(self.positive_value)
 
     @property
     def negative(self) -> str:
-        return f"{shortened(self.outcome)} = {shortened(self.negative_value)}"
+        return self._class_name(self.negative_value)
 
     @property
     def positives(self) -> str:
@@ -63,12 +64,25 @@ class Words:
         return f"cases that {self.did_not()}"
 
     def did(self, cases: float = 2) -> str:
-        """What so many positive cases did: passed, were hired, had status = closed."""
+        """What so many positive cases did: passed, were hired, were “closed”, had y = 1."""
         name = self._name
-        return name if name in DEEDS else f"{_were(cases)} {name}" if name in STATES else f"had {self.positive}"
+        return (
+            name if name in DEEDS else f"{_were(cases)} {name}" if name in STATES else self._had(self.positive, cases)
+        )
 
     def did_not(self, cases: float = 2) -> str:
-        return f"{_were(cases)} not {self._name}" if self._name in STATES else f"had {self.negative}"
+        return f"{_were(cases)} not {self._name}" if self._name in STATES else self._had(self.negative, cases)
+
+    @property
+    def _values_speak(self) -> bool:
+        value = self.positive_value.casefold()
+        return value not in YES | NO and sum(map(str.isalpha, value)) > 2
+
+    def _class_name(self, value: str) -> str:
+        return shortened(value) if self._values_speak else f"{shortened(self.outcome, 20)} = {shortened(value)}"
+
+    def _had(self, name: str, cases: float) -> str:
+        return f"{_were(cases)} “{name}”" if self._values_speak else f"had {name}"
 
     @property
     def _name(self) -> str:

@@ -49,7 +49,7 @@ class WeightControls(View):
 
     def draw(self, snapshot: Snapshot) -> None:
         words = snapshot.words
-        self._caption.setText(f"&What if “{literal(shortened(words.negative, 22))}” were")
+        self._caption.setText(f"&What if “{literal(shortened(words.negative, 26))}” were")
         self.setToolTip(
             tip(
                 f"Pretend that the {words.negatives} (the negatives) are more or less common than in this file: ×10 "

@@ -71,5 +71,7 @@ class Text(QLabel):
             if scale <= SMALLEST_SCALE:
                 lines = max(room.height() // metrics.lineSpacing(), 1)
                 width = room.width() * (lines - 0.2 * (lines - 1))  # wrapping wastes the ends of lines
-                return scale, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+                centred = self.alignment() & Qt.AlignmentFlag.AlignHCenter
+                mode = Qt.TextElideMode.ElideMiddle if centred else Qt.TextElideMode.ElideRight
+                return scale, metrics.elidedText(text, mode, int(width))
             scale = max(scale * 0.9, SMALLEST_SCALE)

@@ -37,6 +37,7 @@ class RankedRows(QAbstractScrollArea):
         self.header.setModel(self._names)
         self.header.setAccessibleName("Columns")
         self.header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.header.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.header.sectionResized.connect(self._fit_scroll_bars)
         self.horizontalScrollBar().valueChanged.connect(self.header.setOffset)
         self.horizontalScrollBar().setSingleStep(3 * self.row_height)
@@ -148,7 +149,7 @@ class RankedRows(QAbstractScrollArea):
         for at, (name, *texts) in enumerate(zip(self.columns.names, *self.texts(0, 12)[1], strict=True)):
             longest = max(texts, key=len, default="") if at else f"{len(excerpt.listing.order):,}"
             wanted = max(measure(name), measure(longest + " ×100" * (at == self.columns.outcome)))
-            self.header.resizeSection(at, min(wanted, measure("0" * 14)) + 2 * PAD + 4)
+            self.header.resizeSection(at, min(wanted, measure("0" * 18)) + 2 * PAD + 4)
 
     def _fit_scroll_bars(self) -> None:
         down, across = self.verticalScrollBar(), self.horizontalScrollBar()
