@@ -17,7 +17,7 @@ icons.write_icons()
 
 found = Analysis(
     [str(ROOT / "app" / "cutline" / "__main__.py")],
-    hiddenimports=[*collect_submodules("cutline"), "PySide6.QtOpenGL"],  # pyqtgraph imports QtOpenGL by name
+    hiddenimports=[*collect_submodules("cutline"), "PySide6.QtOpenGL"],  # imported by name, the last by pyqtgraph
     datas=collect_data_files("cutline") + collect_data_files("cutline_resources"),
     excludes=contents.EXCLUDED_MODULES,
 )

@@ -72,7 +72,7 @@ def write(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8", newline="\n")
 
 
-def template(name: str, **values: object) -> str:
+def template(name: str, /, **values: object) -> str:
     return Template((PACKAGING / "templates" / name).read_text(encoding="utf-8")).substitute(values)
 
 

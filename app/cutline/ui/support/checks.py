@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from cutline.data import Roles, Source, load
 from cutline.metrics import Areas, Ranking, Reliability, Threshold, Top, confusion
+from cutline.ui.window import MainWindow
+from cutline.ui.workspace import page_titles
 from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE, ICON
 
 # The eight-row sample, which every known file holds too. Its figures are few enough to work out on paper.
@@ -29,6 +31,7 @@ FORMATS = {
     "Parquet files": "table.parquet",
 }
 PATIENCE_MS = 60_000
+MOST_COLOURS_IF_BLANK = 8
 
 
 class Mismatch(Exception):
@@ -71,22 +74,29 @@ def _colours(picture: QImage) -> int:
     return len({picture.pixel(x, y) for x in range(0, picture.width(), 4) for y in range(0, picture.height(), 4)})
 
 
-def draws(sample: Path, expected_text: str) -> None:
-    from cutline.ui.window import MainWindow
+def _settle(window: MainWindow) -> None:
+    deadline = QDeadlineTimer(PATIENCE_MS)
+    QApplication.processEvents()
+    while not window.jobs.idle:
+        expect(not deadline.hasExpired(), "the window stayed busy")
+        QThread.msleep(10)
+        QApplication.processEvents()
 
+
+def draws(sample: Path, headline: str) -> None:
     window = MainWindow()
     try:
         window.show()
         window.open_directly(Source(sample), Roles())
-        deadline = QDeadlineTimer(PATIENCE_MS)
-        while not (window.jobs.idle or deadline.hasExpired()):
-            QThread.msleep(10)
-            QApplication.processEvents()
-        QApplication.processEvents()
-        expect(sample.name in window.windowTitle(), "the sample did not open")
-        texts = [label.text() for label in window.findChildren(QLabel) if label.isVisible()]
-        expect(any(expected_text in text for text in texts), f"the window does not show {expected_text}")
-        expect(_colours(window.grab().toImage()) > 20, "the window is blank")
+        _settle(window)
+        if window.workspace is None:
+            raise Mismatch("the sample did not open")
+        shown = [label.text() for label in window.findChildren(QLabel) if label.isVisible()]
+        expect(any(headline in text for text in shown), f"the window does not say: {headline}")
+        for key, (title, _question) in page_titles().items():
+            page = window.workspace.show_page(key)
+            _settle(window)
+            expect(_colours(page.grab().toImage()) > MOST_COLOURS_IF_BLANK, f"the {title} page is blank")
     finally:
         window.close()
 
@@ -107,7 +117,7 @@ CHECKS: dict[str, Callable[[], None]] = {
     "Computes known answers": computes_known_answers,
     **{f"Reads {kind}": partial(reads, file_name) for kind, file_name in FORMATS.items()},
     "Finds its fonts and icon": has_fonts_and_icon,
-    "Draws the window for the eight-row sample": partial(draws, EIGHT_ROW_SAMPLE, "0.45"),
-    "Draws the window for the hiring sample": partial(draws, HIRING_SAMPLE, "top 50"),
+    "Draws every page for the eight-row sample": partial(draws, EIGHT_ROW_SAMPLE, "1 of your top 2"),
+    "Draws every page for the hiring sample": partial(draws, HIRING_SAMPLE, "of your top 50"),
     "Writes PDF and SVG": writes_pdf_and_svg,
 }
