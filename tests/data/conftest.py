@@ -1,7 +1,7 @@
 import pytest
 
 from cutline.data import Roles, Source, load
-from cutline.data.reading import blocks, formats, layout, table
+from cutline.data.reading import blocks, formats, layout, parsing, table
 
 
 @pytest.fixture
@@ -32,5 +32,6 @@ def small_blocks(monkeypatch):
     """Makes a few kilobytes behave like a large file: many blocks, of which the sample sees only the first."""
     monkeypatch.setattr(formats, "CHUNK", 1000)
     monkeypatch.setattr(blocks, "TAIL", 300)
+    monkeypatch.setattr(parsing, "PIECE", 400)
     monkeypatch.setattr(table, "HEAD_BYTES", 2000)
     monkeypatch.setattr(layout, "SAMPLE_ROWS", 40)

@@ -40,6 +40,15 @@ def test_rival_sheets_are_asked_about(tmp_path):
     assert load(Source(path, sheet="april")).rows == 3
 
 
+def test_a_cell_far_outside_the_table_is_named_as_the_cause(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "score")
+        sheet.write("XFD1048576", "x")
+    with pytest.raises(Unreadable, match="100 million cells"):
+        load(Source(tmp_path / "a.xlsx"))
+
+
 def test_open_document(tmp_path):
     space = "urn:oasis:names:tc:opendocument:xmlns"
     kind = "application/vnd.oasis.opendocument.spreadsheet"
@@ -67,8 +76,8 @@ def test_the_only_accent_may_come_late(read, small_blocks, encoding):
 
 
 def test_the_encoding_can_be_overridden(read):
-    content = "name,y,s\nИван,1,0.9\nAl,0,0.5\n".encode("cp1251")
-    assert read(content, encoding="cp1251").cells(np.array([0]))[0][0] == "Иван"
+    content = "name,y,s\nЮля,1,0.9\nAl,0,0.5\n".encode("cp1251")
+    assert read(content, encoding="cp1251").cells(np.array([0]))[0][0] == "Юля"
     for wrong in ("utf-8", "no such encoding", "hex"):
         with pytest.raises(Question, match="encoding"):
             read(content, encoding=wrong)

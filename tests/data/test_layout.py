@@ -25,7 +25,7 @@ def long_file(oddity, at, size=600):
         CLEAN + "Total for March,1,1.5\nAverage,,0.5\n\nExported 3 March, 2024\nRows:,,3\n",
         CLEAN + "\x1a",
         "| id | passed | score |\n|:---|---|---:|\n| A1 | yes | 0.9 |\n| A2 | no | 0.4 |\n| A3 | no | 0.2 |\n",
-        " id | passed | score\n----+--------+------\n A1 | yes    |   0.9\n A2 | no     |   0.4\n A3 | no |0.2\n(3 rows)\n",
+        " id | passed | score\n----+--------+------\n A1 | yes | 0.9\n A2 | no | 0.4\n A3 | no |0.2\n(3 rows)\n",
         '"passed" "score"\n"1" "yes" 0.9\n"2" "no" 0.4\n"3" "no" 0.2\n',
         "  id  passed  score\n  A1     yes    0.9\n  A2      no    0.4\n  A3      no    0.2\n",
         "Name, first;passed;Score, raw\nA, B;yes;0,9\nC, D;no;0,4\nE, F;no;0,2\n",

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import random
+from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
@@ -15,12 +16,18 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from cutline.data import Source, load, pasted_source
-from cutline.data.reading.records import Dialect
+from cutline.data.reading.blocks import Block
+from cutline.data.reading.careful import parse_carefully
+from cutline.data.reading.quick import parse_quickly
+from cutline.data.reading.records import Dialect, line_ends
+from cutline.data.reading.table import FileTable
 
 NAMES = ["Zoë", "Müller, Ana", "O'Neil", 'Al "Big" Day', '5" disk', "Li; Bo", "a|b", "José María", "Total", "x"]
 PAIRS = [("yes", "no"), ("1", "0"), ("TRUE", "FALSE"), ("pass", "fail"), ("1", "-1")]
 ODDITIES = ["titles", "sep line", "blank rows", "repeated header", "totals", "footer", "short rows", "line breaks"]
 ODDITIES += ["trailing separator", "percent", "thousands", "typographic minus", "untidy outcomes", "missing", "padding"]
+CELLS = ["1", "1", "2", "", "-", "id", "y", "s", "Total", '"a,b"', '"a\nb"', '5"', '"', '""', '"a"b']
+ENDS = ["\n", "\r\n", "\r"]
 
 tables = st.tuples(st.integers(0, 2**32), st.sampled_from([6, 12, 60, 400]))
 many = settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -110,7 +117,7 @@ def as_text(table, separator, line_end, quote_all):
     st.sets(st.sampled_from(ODDITIES)),
     st.sampled_from(",;\t| "),
     st.sampled_from(".,"),
-    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from(ENDS),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252", "pasted"]),
     st.booleans(),
     st.booleans(),
@@ -150,6 +157,25 @@ def test_parquet(tmp_path, small_blocks, size):
     }
     pyarrow.parquet.write_table(pa.table(columns), tmp_path / "scores.parquet", row_group_size=50)
     table.check(load(Source(tmp_path / "scores.parquet")))
+
+
+@settings(many, max_examples=1000)
+@given(
+    st.lists(st.lists(st.sampled_from(CELLS), min_size=1, max_size=4), min_size=1, max_size=6), st.sampled_from(ENDS)
+)
+def test_the_quick_parser_agrees_with_the_careful_one(lines, line_end):
+    source = replace(pasted_source("id,y,s\n1,0,.5\n2,1,.7\n"), multiline_cells=True, uneven_rows="skip")
+    layout = FileTable(source, keep_text=False).layout
+    text = "".join(",".join(cells) + line_end for cells in lines).encode()
+    text = text[: layout.dialect.last_record_end(text + b"\0", len(text) + 1)]
+    block = Block(text, 0, 2, line_ends(text), 0.5, is_last=False)
+
+    def content(rows):
+        columns = [rows.columns[at].to_pylist() for at in range(3)]
+        return columns, list(rows.lines), list(rows.starts), list(rows.ends), list(rows.skipped)
+
+    if text and (quick := parse_quickly(block, range(3), layout, source)):
+        assert content(quick) == content(parse_carefully(block, range(3), layout, source))
 
 
 @settings(max_examples=1000)

@@ -150,7 +150,7 @@ def test_an_oddity_found_while_loading_is_offered_its_answer(importing):
 
 
 def test_how_the_file_was_saved_can_be_overridden_and_is_remembered(importing):
-    content = "id;passed;score\nИван;yes;1.500\nИра;no;2.250\n".encode("cp1251")
+    content = "id;passed;score\nЮля;yes;1.500\nЛи;no;2.250\n".encode("cp1251")
     user = importing(content)
     user.click("More options")
     user.choose("Cells are separated by", "Tab")
@@ -166,7 +166,7 @@ def test_how_the_file_was_saved_can_be_overridden_and_is_remembered(importing):
     assert "last time" in next_week.reads("status")
     dataset = next_week.opens()
     assert (dataset.scores["score"].tolist(), dataset.positive_name) == ([1500, 2250], "no")
-    assert dataset.cells([0])[0][0] == "Иван"
+    assert dataset.cells([0])[0][0] == "Юля"
 
     saved_otherwise = importing("id,passed,score\nA,yes,0.5\nB,no,0.2\n")
     assert saved_otherwise.control("The score should find").currentText() == "no"

@@ -7,6 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cutline.data.limits import LONGEST_ROW
 
 if TYPE_CHECKING:
@@ -14,6 +17,8 @@ if TYPE_CHECKING:
 
 LINE_BREAK_IN_CELL = "\v"
 """Stands for a line break in text converted from typed cells, where each row must stay on one line."""
+
+LF, CR = ord("\n"), ord("\r")
 
 csv.field_size_limit(2 * LONGEST_ROW)
 
@@ -80,6 +85,16 @@ class Dialect:
             quote = text.index(b'"', opened)
             text = text[:quote] + b'""""' + text[quote + 1 :]
         return text.decode()
+
+
+def line_ends(text: bytes) -> NDArray[np.intp]:
+    content = np.frombuffer(text, np.uint8)
+    is_end = content == LF
+    if b"\r" in text:
+        is_return = content == CR
+        is_return[:-1] &= ~is_end[1:]
+        is_end |= is_return
+    return np.flatnonzero(is_end) + 1
 
 
 def filled(cells: Sequence[str]) -> int:

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
+from itertools import chain
 from os import cpu_count
 from typing import Any, Protocol, TypeVar
 
@@ -16,6 +17,7 @@ from cutline.data.reading import blocks
 from cutline.data.reading.formats import TextStream, fingerprint_of
 from cutline.data.reading.index import RowIndex, spans
 from cutline.data.reading.layout import find_layout
+from cutline.data.reading.parsing import parse
 from cutline.data.reading.private_copy import PrivateCopy
 from cutline.data.reading.strays import ABOVE_HEADER
 from cutline.data.source import Source
@@ -79,16 +81,19 @@ class FileTable:
         for line, text in self.layout.above:
             index.skip(ABOVE_HEADER, line, text)
 
-        def work(block: blocks.Block) -> tuple[blocks.Block, blocks.Rows, list[Any]]:
-            rows = blocks.parse(block, wanted, self.layout, self.source)
-            return block, rows, [convert(rows.columns[at]) for at, (_, convert) in zip(wanted, requests, strict=True)]
+        def converted(rows: blocks.Rows) -> list[Any]:
+            return [convert(rows.columns[at]) for at, (_, convert) in zip(wanted, requests, strict=True)]
+
+        def work(block: blocks.Block) -> list[tuple[blocks.Block, blocks.Rows, list[Any]]]:
+            return [(piece, rows, converted(rows)) for piece, rows in parse(block, wanted, self.layout, self.source)]
 
         parts = []
         with closing(self._copy.chunks() if self._copy else self.stream.chunks()) as chunks:
             text_blocks = blocks.split(new_copy.recording(chunks) if new_copy else chunks, self.layout, self.source)
-            for block, rows, converted in _in_parallel(work, self._within_limits(text_blocks, len(requests))):
+            parsed = _in_parallel(work, self._within_limits(text_blocks, len(requests)))
+            for block, rows, results in chain.from_iterable(parsed):
                 progress(f"Reading {self.source.name}", block.share)
-                parts.append(converted)
+                parts.append(results)
                 index.add(rows)
                 if new_copy:
                     places.append(spans(block, rows))

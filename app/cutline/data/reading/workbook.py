@@ -70,6 +70,11 @@ def _read_sheet(path: Path, wanted: str | None) -> Sheet:
     except PasswordError as error:
         raise Unreadable(f"{path.name} is protected by a password. Save a copy without one.") from error
     except (CalamineError, zipfile.BadZipFile) as error:
+        if "Cell limit exceeded" in str(error):
+            raise Unreadable(
+                f"A sheet of {path.name} spans more than 100 million cells. Delete any cells that lie far outside the "
+                "table, or save the sheet as CSV."
+            ) from error
         raise Unreadable(
             f"{path.name} cannot be read as a workbook: it is damaged, protected by a password, or something else. "
             "If it is a zip archive, unpack it first."

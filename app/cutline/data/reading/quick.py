@@ -1,0 +1,92 @@
+"""Parses a block with Arrow, provided that it holds nothing but rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+from numpy.typing import NDArray
+
+from cutline.data.reading.blocks import Block, Rows
+from cutline.data.reading.layout import Layout
+from cutline.data.reading.quotes import check_swallows_no_rows
+from cutline.data.reading.records import CR, LF
+from cutline.data.source import Source
+from cutline.data.values.arrays import bytes_of
+
+
+def parse_quickly(block: Block, wanted: Sequence[int], layout: Layout, source: Source) -> Rows | None:
+    """None if the block needs a closer look."""
+    text = block.text
+    if block.is_last or _is_padded(text, layout.dialect.separator) or (b'"' in text and not layout.dialect.multiline):
+        return None
+    spare = range(len(layout.names), layout.cells_per_line)
+    included = {*wanted, layout.strays.sentinel, *spare}
+    columns = _read(text, included, layout) or _read(_short_rows_filled(block, layout), included, layout)
+    if not columns or any(len(bytes_of(columns[at])[1]) for at in spare):
+        return None
+
+    sentinels = columns[layout.strays.sentinel]
+    ends = block.line_ends
+    lines: Sequence[int] = range(block.first_line, block.first_line + len(ends))
+    if len(sentinels) < len(ends):
+        last_lines = np.flatnonzero(_outside_quotes(text, ends, layout))
+        if len(last_lines) != len(sentinels):
+            return None
+        first_lines = np.concatenate([[0], last_lines[:-1] + 1])
+        ends, lines = ends[last_lines], (block.first_line + first_lines).astype(np.int32).data
+        if source.multiline_cells is None:
+            for row in np.flatnonzero(last_lines > first_lines).tolist():
+                record = next(layout.dialect.records(text[ends[row - 1] if row else 0 : ends[row]]))
+                check_swallows_no_rows(record, lines[row], layout)
+    bounds = np.concatenate([[0], ends], dtype=np.int32)
+    records = pa.StringArray.from_buffers(len(ends), pa.py_buffer(bounds), pa.py_buffer(text))
+    return None if layout.strays.may_be_among(sentinels, records) else Rows(columns, lines, bounds[:-1], bounds[1:])
+
+
+def _is_padded(text: bytes, separator: str) -> bool:
+    """Arrow takes a quote for text if a space precedes it, and each of several spaces for a separator."""
+    at_stake = separator == " " or (b'"' in text and b" " in text and b' "' in text)
+    return at_stake and (
+        text.startswith(b" ") or any(f"{before} ".encode() in text for before in (separator, "\n", "\r"))
+    )
+
+
+def _read(text: bytes, included: set[int], layout: Layout) -> dict[int, Any] | None:
+    names = list(map(str, included))
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(text),
+            pyarrow.csv.ReadOptions(
+                column_names=list(map(str, range(layout.cells_per_line))), use_threads=False, block_size=len(text) + 1
+            ),
+            pyarrow.csv.ParseOptions(delimiter=layout.dialect.separator, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(
+                include_columns=names, column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        ).combine_chunks()
+    except pa.ArrowInvalid:
+        return None
+    return {int(name): table[name].chunk(0) for name in names} if table.num_rows else None
+
+
+def _short_rows_filled(block: Block, layout: Layout) -> bytes:
+    """The text with separators added to each short row, which Arrow cannot do. Empty if that is not enough."""
+    separator, content = ord(layout.dialect.separator), np.frombuffer(block.text, np.uint8)
+    separators = np.flatnonzero(content == separator)
+    ends = block.line_ends[_outside_quotes(block.text, block.line_ends, layout)]
+    counts = np.diff(np.searchsorted(separators[_outside_quotes(block.text, separators, layout)], ends), prepend=0)
+    if separator == ord(" ") or not len(counts) or counts.min() == 0 or counts.max() >= layout.cells_per_line:
+        return b""
+    text_ends = ends - 1 - ((content[ends - 1] == LF) & (content[ends - 2] == CR))
+    return np.insert(content, np.repeat(text_ends, layout.cells_per_line - 1 - counts), separator).tobytes()
+
+
+def _outside_quotes(text: bytes, places: NDArray[np.intp], layout: Layout) -> NDArray[np.bool_]:
+    """By counting quotes. All False if one stands inside a cell, like an inch mark, which would upset the count."""
+    content = np.frombuffer(text, np.uint8)
+    quotes = np.flatnonzero(content == ord('"'))
+    openers = quotes[::2]
+    countable = np.isin(content[openers[openers > 0] - 1], list(f'{layout.dialect.separator}"\r\n'.encode())).all()
+    return np.asarray(countable & (np.searchsorted(quotes, places) % 2 == 0))
