@@ -5,8 +5,9 @@ from threading import Event
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QSlider
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QMessageBox, QSlider
 
+from cutline.analysis.columns import Grouping
 from cutline.analysis.slow import report_progress
 from cutline.data import Roles, Source
 from cutline.ui import theme
@@ -124,3 +125,13 @@ def test_the_charts_follow_the_dark_appearance(app):
             assert plot.grab().toImage().pixelColor(plot.pixel(0.7, 0.33)).name() == colours.card
     finally:
         theme.apply("light")
+
+
+def test_a_doubt_about_a_date_column_is_asked_when_it_is_first_used(app):
+    app.open("passed,score,on\nyes,.9,01/02/2026\nno,.6,02/02/2026\nyes,.4,01/03/2026\nno,.2,02/03/2026\n")
+    app.store.rescope("splitting", per=Grouping("on", "month"))
+    app.settle()
+    box = app.window.findChild(QMessageBox)
+    app.click(next(button for button in box.buttons() if button.text() == "The day"))
+    assert app.store.snapshot.study.lists.names == ("2026-02", "2026-03")
+    assert app.overview.headline.sentence.text().startswith("2 of the 2 in your top 1 per month")

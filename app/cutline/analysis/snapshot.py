@@ -8,7 +8,7 @@ from cutline.analysis.settings import Scope, Settings
 from cutline.analysis.study import Scored, Study
 from cutline.analysis.words import Words
 from cutline.data import Dataset
-from cutline.metrics import Confusion, Place, Top, place
+from cutline.metrics import Confusion, Place, Top
 
 USUAL_TOP = 50
 
@@ -48,9 +48,7 @@ class Snapshot:
 
     @cached_property
     def place(self) -> Place:
-        """Where the cut falls; in each list, when it is taken per list."""
-        scored, cut = self.scored, self.settings.cut
-        return scored.lists.place(cut, self.weight) if scored.lists else place(scored.ranking, cut, self.weight)
+        return self.scored.place(self.settings.cut, self.weight)
 
     @cached_property
     def matrix(self) -> Confusion:

@@ -13,7 +13,7 @@ from cutline.analysis.slow import report_progress
 from cutline.analysis.words import Words
 from cutline.data import Dataset
 from cutline.data.refusal import Refusal
-from cutline.metrics import NO_OUTCOME, Areas, Curve, Lists, Ranking, Reliability, outline
+from cutline.metrics import NO_OUTCOME, Areas, Curve, Cut, Lists, Place, Ranking, Reliability, outline, place
 from cutline.metrics.arrays import Flags, Floats, Ints, index_type
 
 Column = TypeVar("Column", bound=NDArray[Any])
@@ -41,6 +41,10 @@ class Scored:
     @cached_property
     def outline(self) -> Curve:
         return outline(self.ranking)
+
+    def place(self, cut: Cut, negative_weight: float = 1.0) -> Place:
+        """Where a cut falls; in each list, when it is taken per list."""
+        return self.lists.place(cut, negative_weight) if self.lists else place(self.ranking, cut, negative_weight)
 
 
 class Study:

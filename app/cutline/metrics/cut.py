@@ -50,6 +50,8 @@ class Place:
     through: Tally
     share: Floats | float
     whole: Tally
+    squares: tuple[float, float] | None = None
+    """For lists with weights: the summed squares of the weights of the flagged positives, and of the negatives."""
 
     @property
     def flagged(self) -> Tally:
@@ -92,12 +94,12 @@ def place(ranking: Ranking, cut: Cut, negative_weight: float = 1.0) -> Place:
         key = cut.value * ranking.sign
         return Place(key, ranking.before(key), ranking.through(key), 1.0, ranking.through(np.inf))
     size = cut.value * ranking.size(negative_weight) if isinstance(cut, TopShare) else cut.value
-    return _place_reaching(ranking, size, lambda tally: tally.size(negative_weight))
+    return place_reaching(ranking, size, lambda tally: tally.size(negative_weight))
 
 
 def place_at_row(ranking: Ranking, rows: float) -> Place:
     """The place that lies `rows` real rows down the list."""
-    return _place_reaching(ranking, rows, lambda tally: tally.rows)
+    return place_reaching(ranking, rows, lambda tally: tally.rows)
 
 
 def share_that_fits(target: Floats | float, before: Floats, through: Floats) -> Floats:
@@ -106,7 +108,8 @@ def share_that_fits(target: Floats | float, before: Floats, through: Floats) -> 
     return np.asarray(np.where(whole, 1.0, np.maximum(target - before, 0) / np.where(whole, 1.0, through - before)))
 
 
-def _place_reaching(ranking: Ranking, target: float, measure: Callable[[Tally], Floats]) -> Place:
+def place_reaching(ranking: Ranking, target: float, measure: Callable[[Tally], Floats]) -> Place:
+    """The place at which `measure`, which grows down the list, reaches `target`."""
     key = ranking.key_reaching(target * (1 - ROUNDING), measure) if ranking.rows else 0.0
     before, through = ranking.before(key), ranking.through(key)
     share = share_that_fits(target, measure(before), measure(through))

@@ -1,6 +1,8 @@
 """The one holder of state. Views send it an intent, and draw the next snapshot."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -10,6 +12,7 @@ from cutline.analysis.settings import Scope, Settings
 from cutline.analysis.slow import watched
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Study
+from cutline.data import Answer, Dataset, load
 from cutline.data.progress import Progress
 from cutline.metrics import Cut
 from cutline.ui.background import Background
@@ -71,6 +74,11 @@ class Store(QObject):
         self.history.record(label, replace(self.settings, **changes))
         self._resolve()
 
+    def answer(self, answer: Answer) -> None:
+        """Read the file again, with a doubt about one of its other columns settled."""
+        dataset = self.snapshot.study.dataset
+        self._rank(partial(load, replace(dataset.source, **answer.source), replace(dataset.roles, **answer.roles)))
+
     def begin_gesture(self) -> None:
         """Until `end_gesture`, changes make one undo step, and background work waits for a pause."""
         self.history.begin_gesture()
@@ -94,18 +102,28 @@ class Store(QObject):
             if self._ranking or self.settings != self.snapshot.settings:
                 self._publish(Snapshot(study, self.settings))
         elif scope != self._ranking:
-            self._ranking = scope
+            self._rank(lambda _: study.dataset)
 
-            def rank(progress: Progress) -> Study:
-                with watched(progress):
-                    return Study(study.dataset, scope, study)
+    def _rank(self, read: Callable[[Progress], Dataset]) -> None:
+        previous = self.snapshot.study
+        scope = self._ranking = self.settings.scope
 
-            self.work.start(self, rank, lambda new: self._publish(Snapshot(new, self.settings)), self._abandon_scope)
+        def rank(progress: Progress) -> Study:
+            with watched(progress):
+                return Study(read(progress), scope, previous)
+
+        self.work.start(self, rank, lambda study: self._publish(Snapshot(study, self.settings)), self._abandon_scope)
 
     def _abandon_scope(self, cause: Exception) -> None:
+        wanted = self.settings
         self.history.return_to(self.snapshot.study.scope)
         self._resolve()
-        self.work.explain(cause)
+
+        def try_again(answer: Answer) -> None:
+            self.history.record("answering", wanted)
+            self.answer(answer)
+
+        self.work.explain(cause, try_again)
 
     def _publish(self, snapshot: Snapshot) -> None:
         self.work.drop(self)

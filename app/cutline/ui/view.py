@@ -15,6 +15,8 @@ class View(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
+        self.refusal: Refusal | None = None
+        """Why the last drawing was refused, if it was."""
         store.changed.connect(self.refresh)
 
     def draw(self, snapshot: Snapshot) -> None:
@@ -29,6 +31,7 @@ class View(QWidget):
         if not self.isVisible():
             return
         background, needs = self.store.background, []
+        self.refusal = None
         with impatient() as missing:
             try:
                 self.draw(self.store.snapshot)
@@ -38,6 +41,7 @@ class View(QWidget):
                     "Cancelled. Move the cut to try again." if background.stopped else f"{missing[-1].step}…"
                 )
             except Refusal as refusal:
+                self.refusal = refusal.with_traceback(None)
                 self.draw_instead(str(refusal))
         background.want(self, needs, missing)
 

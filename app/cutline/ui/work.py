@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QMessageBox, QProgressBar, QPushButton, QWidget
 
 from cutline.data.progress import Cancelled, Progress
-from cutline.data.refusal import Refusal
+from cutline.data.refusal import Answer, Question, Refusal
 from cutline.ui.jobs import Jobs
 from cutline.ui.widgets.card import Card
-from cutline.ui.widgets.text import Text
+from cutline.ui.widgets.text import Text, literal
 
 Result = TypeVar("Result")
 
@@ -69,7 +69,7 @@ class Work(Card):
         for channel, failed in list(self._running.items())[-1:]:
             self._end(channel, failed, Cancelled())
 
-    def explain(self, cause: Exception) -> None:
+    def explain(self, cause: Exception, answered: Callable[[Answer], object] | None = None) -> None:
         """Tell the user why something was not done. An error that is no fault of theirs is raised."""
         if isinstance(cause, MemoryError):
             cause = Refusal("This computer has too little free memory for that. Close other programs and try again.")
@@ -77,6 +77,12 @@ class Work(Card):
             box = QMessageBox(QMessageBox.Icon.Warning, "Cutline", "", parent=self.window())
             box.setTextFormat(Qt.TextFormat.PlainText)
             box.setText(str(cause))
+            if answered and isinstance(cause, Question) and cause.answers:
+                box.setIcon(QMessageBox.Icon.Question)
+                box.addButton(QMessageBox.StandardButton.Cancel)
+                for answer in cause.answers:
+                    button = box.addButton(literal(answer.label), QMessageBox.ButtonRole.AcceptRole)
+                    button.clicked.connect(lambda _=False, answer=answer: answered(answer))
             box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             box.open()
         elif not isinstance(cause, Cancelled):

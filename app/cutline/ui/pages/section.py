@@ -1,11 +1,12 @@
 """The base of a topic's page: its controls, its answer, and then its figures, charts and tables."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from cutline.analysis.content import Section, Table
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics import Topic
+from cutline.data.refusal import Question
 from cutline.ui.plots.chart_card import ChartCard
 from cutline.ui.store import Store
 from cutline.ui.view import View
@@ -46,7 +47,9 @@ class SectionPage(View):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(GAP)
         column(self.figures, (self._cards, 1), parent=self._evidence)
-        column(self.answer, self.notes, row(*controls), (self._evidence, 1), parent=self, gap=4)
+        self.reply = QPushButton("Answer…")
+        self.reply.clicked.connect(lambda: self.refusal and store.work.explain(self.refusal, store.answer))
+        column(row((self.answer, 1), self.reply), self.notes, row(*controls), (self._evidence, 1), parent=self, gap=4)
 
     def section(self, snapshot: Snapshot) -> Section:
         return self.topic.section(snapshot)
@@ -78,11 +81,13 @@ class SectionPage(View):
         for table_card, table in zip(self.tables, section.tables, strict=False):
             table_card.show_table(table)
         self._evidence.show()
+        self.reply.hide()
 
     def draw_instead(self, reason: str) -> None:
         self.answer.setText(self.topic.question)
         self.notes.setText(reason)
         self._evidence.hide()
+        self.reply.setVisible(isinstance(self.refusal, Question) and bool(self.refusal.answers))
 
     def _arrange(self, section: Section) -> None:
         places = self.places(section)
