@@ -48,7 +48,7 @@ class SectionPage(View):
         self._grid.setSpacing(GAP)
         column(self.figures, (self._cards, 1), parent=self._evidence)
         self.reply = QPushButton("Answer…")
-        self.reply.clicked.connect(lambda: self.refusal and store.work.explain(self.refusal, store.answer))
+        self.reply.clicked.connect(self._ask)
         column(row((self.answer, 1), self.reply), self.notes, row(*controls), (self._evidence, 1), parent=self, gap=4)
 
     def section(self, snapshot: Snapshot) -> Section:
@@ -88,6 +88,10 @@ class SectionPage(View):
         self.notes.setText(reason)
         self._evidence.hide()
         self.reply.setVisible(isinstance(self.refusal, Question) and bool(self.refusal.answers))
+
+    def _ask(self) -> None:
+        if self.refusal:
+            self.store.work.explain(self.refusal, self.store.answer)
 
     def _arrange(self, section: Section) -> None:
         places = self.places(section)
