@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
 from cutline.cli.file_options import source_and_roles
 from cutline.cli.options import new_parser, snapshot_for
@@ -86,6 +86,25 @@ def drags(window: MainWindow, page: QWidget) -> Iterator[tuple[str, Path]]:
         yield "Ranked list", (table.viewport(), [QPoint(60, round(y)) for y in heights])
 
 
+def time_page(window: MainWindow, page: QWidget) -> dict:
+    """Every drag in every view of a page."""
+    store, tabs = window.workspace.store, page.findChild(QTabBar)
+    waits, steps = [], {}
+    for tab in range(tabs.count() if tabs else 1):
+        if tabs:
+            tabs.setCurrentIndex(tab)
+        waits.append(settle(window))
+        for name, path in drags(window, page):
+            before = store.settings
+            steps[f"{tabs.tabText(tab)}: {name}" if tabs else name] = round(time_drag(*path), 1)
+            if store.settings == before:
+                sys.exit(f"Dragging on {name} changed nothing")
+            store.undo()
+            settle(window)
+    ready, freeze = np.max(waits, axis=0)
+    return {"ready_s": round(ready, 2), "freeze_ms": round(freeze), "drag_ms": steps}
+
+
 def main() -> None:
     parser = new_parser("drag.py", __doc__)
     parser.add_argument("file")
@@ -99,15 +118,7 @@ def main() -> None:
         results["opening"] = dict(zip(("ready_s", "freeze_ms"), settle(window), strict=True))
         for key in options.page or ():
             page = window.workspace.show_page(key)
-            ready, freeze = settle(window)
-            results[key] = {"ready_s": ready, "freeze_ms": freeze, "drag_ms": {}}
-            for name, path in drags(window, page):
-                before = window.workspace.store.settings
-                results[key]["drag_ms"][name] = round(time_drag(*path), 1)
-                if window.workspace.store.settings == before:
-                    sys.exit(f"Dragging on {name} changed nothing")
-                window.workspace.store.undo()
-                settle(window)
+            results[key] = time_page(window, page)
         QTimer.singleShot(0, QApplication.quit)
     print(json.dumps(results))
 

@@ -26,6 +26,8 @@ class Table:
     """Numbers are written by `formats`. A long table can be any sequence that writes a row when asked for it."""
     meanings: tuple[str, ...] = ()
     """What each column means."""
+    individual: bool = False
+    """Whether it lists single rows of the file, which a report leaves out unless asked."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,9 +1,9 @@
 """A loaded file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from types import MappingProxyType
+from types import Mapping, SequenceProxyType
 from typing import Any
 
 import numpy as np
@@ -58,6 +58,10 @@ class Dataset:
         """The file's own spelling of a name that a user typed."""
         return find_column(name, self.columns)
 
+    def first_values(self, name: str) -> Sequence[str]:
+        """The distinct texts in the first rows of a column."""
+        return self._columns.profiles[name].distinct
+
     def cells(self, rows: NDArray[np.integer[Any]]) -> list[list[str]]:
         """The original text of every column of these rows."""
         return self._columns.table.cells(np.asarray(rows, np.intp))
@@ -83,7 +87,18 @@ class Dataset:
 
     def numbers(self, name: str, progress: Progress = unwatched) -> NDArray[np.float64]:
         """NaN where a value is missing. Text that is no number is refused."""
-        return self._columns.numbers(self.column_named(name), self.roles.missing_scores, progress)
+        return self.number_columns([name], progress)[0]
+
+    def number_columns(self, names: Sequence[str], progress: Progress = unwatched) -> list[NDArray[np.float64]]:
+        """`numbers` for several columns, in one pass over the file."""
+        columns, names = self._columns, [self.column_named(name) for name in names]
+        parts = columns.table.scan(
+            [columns.number_request(name, self.roles.missing_scores) for name in names], progress
+        )
+        merged = [columns.merge_numbers(name, parts.pop(0)) for name in names]
+        for name, numbers in zip(names, merged, strict=True):
+            columns.check_no_text(name, numbers)
+        return [numbers.values for numbers in merged]
 
     def dates(self, name: str, progress: Progress = unwatched) -> NDArray[np.datetime64]:
         """In seconds, NaT where a value is missing. Asks if the order of day and month is in doubt."""
@@ -92,3 +107,9 @@ class Dataset:
     def fingerprint(self, progress: Progress = unwatched) -> str:
         """The SHA-256 of the file as it was read."""
         return self._columns.table.file.fingerprint(progress)
+
+    def outcomes_fingerprint(self, progress: Progress = unwatched) -> str | None:
+        """The same for the file that the outcomes come from, if that is another."""
+        table = self._columns.table
+        other = table.file_of(self.roles.outcome or "")
+        return None if other is table.file else other.fingerprint(progress)
