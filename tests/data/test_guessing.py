@@ -122,6 +122,15 @@ def test_a_grouped_table_is_counted_unless_the_user_declines(read):
     assert read(table("id:serial,y:truth,score:p,count:amount")).weights is None
 
 
+def test_a_weight_is_guessed_only_from_an_unmistakable_name(read):
+    assert read(table("y:truth,score:p,sample_weight:amount")).roles.weight == "sample_weight"
+    assert read(table("y:truth,score:p,weight:amount")).roles.weight is None
+
+
+def test_infinite_scores_do_not_upset_the_guess(read):
+    assert read("y,score_a,score_b\n1,inf,-inf\n0,1,2\n").roles.scores == ("score_a", "score_b")
+
+
 @pytest.mark.parametrize(
     ("cell", "role", "cause"),
     [("-2", "weight", "negative"), ("inf", "weight", "infinite"), ("1.5", "count", "whole"), ("x", "count", "number")],

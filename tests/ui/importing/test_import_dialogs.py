@@ -116,7 +116,7 @@ def test_every_role_can_be_changed(importing):
     )
 
 
-def test_questions_are_answered_in_turn(importing):
+def test_questions_are_answered_in_turn(importing, qtbot):
     user = importing("result,score\n<b>A&B</b>,.9\nC,.8\nD,.7\nC,oops\n")
     assert "“<b>A&B</b>”" in user.reads("question")
     assert user.dialog.findChild(QLabel, "question").textFormat() == Qt.TextFormat.PlainText
@@ -124,7 +124,8 @@ def test_questions_are_answered_in_turn(importing):
     assert not user.confirmed
     user.click("<b>A&B</b>")
     user.click("Treat “D” as no outcome")
-    user.click("Treat “oops” as no score")
+    qtbot.keyClick(user.dialog.focusWidget(), Qt.Key.Key_Return)  # on the answer about “oops”
+    user.wait()
     assert user.opens().labels.tolist() == [1, 0, -1, 0]
 
 

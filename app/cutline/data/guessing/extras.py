@@ -23,5 +23,5 @@ def guess_count(spare: Sequence[Profile]) -> str | None:
 
 
 def guess_weight(spare: Sequence[Profile]) -> str | None:
-    """Only by a name such as sample_weight, since plain "weight" may be in kilograms."""
+    """Only by a name such as weights or sample_weight, since plain "weight" may be in kilograms."""
     return next((column.name for column in spare if squeezed(column.name) in WEIGHT_NAMES and column.is_numeric), None)

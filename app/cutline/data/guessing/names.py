@@ -32,8 +32,8 @@ SETTING_WORDS = _set("threshold cutoff")
 GROUP_WORDS = _set("gender sex split fold group set partition arm")
 DATE_WORDS = _set("date time timestamp datetime year month week day datum fecha")
 COUNT_NAMES = _set("count counts n cnt freq frequency cases ncases rows nrows rowcount countstar anzahl")
-WEIGHT_NAMES = _set("sampleweight sampleweights samplingweight samplingweights caseweight surveyweight")
-WEIGHT_WORDS = _set("weight weights wt w")
+WEIGHT_NAMES = _set("weights sampleweight sampleweights samplingweight samplingweights caseweight surveyweight")
+WEIGHT_WORDS = _set("weight wt w")
 
 
 @lru_cache(maxsize=1 << 16)

@@ -92,9 +92,13 @@ def _is_confidence_in_decision(column: Profile) -> bool:
 
 
 def _has_complements(columns: Sequence[Profile]) -> bool:
-    sums = (first.numbers + second.numbers for first, second in combinations(columns, 2))
-    known = (total[np.isfinite(total)] for total in sums)
-    return any(len(total) and any(np.allclose(total, whole, rtol=0.011) for whole in (1, 100)) for total in known)
+    """Whether two of them add up to certainty, give or take rounding."""
+    for first, second in combinations(columns, 2):
+        both = np.isfinite(first.numbers) & np.isfinite(second.numbers)
+        totals = first.numbers[both] + second.numbers[both]
+        if both.any() and any(np.allclose(totals, whole, rtol=0.011) for whole in (1, 100)):
+            return True
+    return False
 
 
 def _ask(rivals: list[str], classes: Classes) -> Question:

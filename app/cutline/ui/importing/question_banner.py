@@ -10,8 +10,8 @@ from cutline.data import Question, Refusal
 from cutline.data.wording import shortened
 from cutline.ui.importing.controls import button, plain_label
 
-MOST_BUTTONS = 6
-BUTTONS_IN_ROW = 2
+MOST_BUTTONS = 12
+LETTERS_IN_ROW = 110
 
 
 class QuestionBanner(QWidget):
@@ -37,8 +37,9 @@ class QuestionBanner(QWidget):
             old.deleteLater()
         answers = doubt.answers[:MOST_BUTTONS] if isinstance(doubt, Question) else ()
         self.buttons = [button(shortened(each.label), partial(self.answered.emit, each)) for each in answers]
-        in_row = BUTTONS_IN_ROW if sum(len(answer.label) for answer in answers) > 90 else MOST_BUTTONS
+        in_row = max(1, LETTERS_IN_ROW // max((len(each.text()) + 4 for each in self.buttons), default=1))
         for at, each in enumerate(self.buttons):
+            each.setAutoDefault(True)
             each.setAccessibleDescription(self._cause.text())
             self._answers.addWidget(each, *divmod(at, in_row))
             each.show()
