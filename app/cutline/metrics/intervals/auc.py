@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.metrics.areas import steps
+from cutline.metrics.arrays import Floats, ratios
 from cutline.metrics.intervals.evidence import evidence, observed, squares
-from cutline.metrics.intervals.proportions import Interval, Z
+from cutline.metrics.intervals.proportions import Interval, Z, single
 from cutline.metrics.ladder import Ladder
 from cutline.metrics.ranking import Ranking
 
 HALVINGS = 44
+Values = Floats | float
 
 
 class AucEstimate(NamedTuple):
@@ -21,21 +23,27 @@ class AucEstimate(NamedTuple):
 
 
 def auc_estimate(ranking: Ranking, auc: float | None) -> AucEstimate:
-    """For a ranking and its `Areas.roc_auc`, in one pass over the positives.
-
-    The interval spans two: DeLong's on the logit scale, which is too narrow with few positives, and the score interval
-    of Newcombe (2006), Confidence intervals for an effect size measure based on the Mann-Whitney statistic, method 5.
-    """
+    """For a ranking and its `Areas.roc_auc`, in one pass over the positives."""
     if auc is None:
         return AucEstimate(None, None)
     auc = min(max(auc, 0.0), 1.0)
     sizes = [float(evidence(ranking, ladder, ladder.total).observations) for ladder in ranking.ladders[:2]]
-    low, high = _score_bound(auc, *sizes), 1 - _score_bound(1 - auc, *sizes)
     error = _standard_error(ranking, auc)
-    if error and 0 < auc < 1:
-        factor = math.exp(-Z * error / (auc * (1 - auc)))
-        low, high = min(low, auc * factor / (auc * factor + 1 - auc)), max(high, auc / (auc + (1 - auc) * factor))
-    return AucEstimate(error, (low, high))
+    return AucEstimate(error, single(auc_interval(auc, error or 0.0, *sizes)))
+
+
+def auc_interval(auc: Values, error: Values, positives: Values, negatives: Values) -> tuple[Floats, Floats]:
+    """From the standard error and the observations of each class. Arrays give arrays.
+
+    The interval spans two: DeLong's on the logit scale, which is too narrow with few positives, and the score interval
+    of Newcombe (2006), Confidence intervals for an effect size measure based on the Mann-Whitney statistic, method 5.
+    """
+    low, high = _score_bound(auc, positives, negatives), 1 - _score_bound(1 - auc, positives, negatives)
+    factor = np.exp(-Z * ratios(np.asarray(error), auc * (1 - auc)))
+    return (
+        np.fmin(low, auc * factor / (auc * factor + 1 - auc)),
+        np.fmax(high, auc / (auc + (1 - auc) * factor)),
+    )
 
 
 def variance_of_mean(ranking: Ranking, ladder: Ladder, sum_of_squares: float) -> float | None:
@@ -64,11 +72,12 @@ def _standard_error(ranking: Ranking, auc: float) -> float | None:
     return None if first is None or second is None else math.sqrt(first + second)
 
 
-def _score_bound(auc: float, positives: float, negatives: float) -> float:
+def _score_bound(auc: Values, positives: Values, negatives: Values) -> Values:
     """The lowest true AUC that is within Z of its own standard errors of `auc`."""
-    low, high, others = 0.0, auc, max((positives + negatives) / 2 - 1, 0)
-    for _ in range(HALVINGS):
-        true = (low + high) / 2
+    low, others = 0.0 * auc, np.maximum((positives + negatives) / 2 - 1, 0)
+    for halving in range(1, HALVINGS + 1):
+        step = auc / 2**halving
+        true = low + step
         variance = true * (1 - true) * (1 + others * ((1 - true) / (2 - true) + true / (1 + true)))
-        low, high = (true, high) if (auc - true) ** 2 * positives * negatives > Z**2 * variance else (low, true)
+        low = low + step * ((auc - true) ** 2 * positives * negatives > Z**2 * variance)
     return low
