@@ -1,7 +1,10 @@
 """Several lists, such as one a day, with the cut taken inside each."""
 
-from collections.abc import Callable
-from typing import Any
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from copy import copy
+from dataclasses import replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +13,8 @@ from cutline.metrics.arrays import NEGATIVE, NO_OUTCOME, POSITIVE, Flags, Floats
 from cutline.metrics.cut import ROUNDING, Cut, Place, Threshold, TopShare, share_that_fits
 from cutline.metrics.order import stable_order
 from cutline.metrics.ranking import Tally
+
+CHUNK = 1 << 18  # rows at a time, so that a pass over all of them needs little memory
 
 
 def list_order(scores: Floats, lists: Ints | None = None, *, lower_is_better: bool = False) -> tuple[Ints, Ints]:
@@ -32,17 +37,99 @@ def list_order(scores: Floats, lists: Ints | None = None, *, lower_is_better: bo
     return order[np.argsort(members, kind="stable")], bounds
 
 
+class Blocks(NamedTuple):
+    """Some blocks of equal scores: the list of each, and the positions at which it starts and stops."""
+
+    lists: Ints
+    starts: Ints
+    stops: Ints
+
+
 class Lists:
-    """Rows ranked within their own lists. The arrays are as for `Ranking`, and weights must be above zero."""
+    """Rows ranked within their own lists. The arrays are as for `Ranking`, and weights must be above zero.
+
+    A *position* counts down `order` from 0, list after list.
+    """
 
     def __init__(
         self, labels: Ints, scores: Floats, lists: Ints, weights: Floats | None = None, *, lower_is_better: bool = False
     ) -> None:
         self.order, self.bounds = list_order(scores, lists, lower_is_better=lower_is_better)
-        self._scores, self.sign = scores, 1.0 if lower_is_better else -1.0
+        self._labels, self._scores, self.sign = labels, scores, 1.0 if lower_is_better else -1.0
         self._starts, self._stops = self.bounds[:-1], self.bounds[1:]
-        ranked = labels[self.order]
-        cases = None if weights is None else weights[self.order]
+        self.squares: Lists | None = None
+        """With weights: the same lists under their squares, which intervals need."""
+        if weights is not None:
+            self.squares = self.reweighted(weights**2)
+        self._accumulate(weights)
+
+    def reweighted(self, weights: Floats | None) -> Self:
+        """The same order under other weights."""
+        result = copy(self)
+        result._accumulate(weights)
+        return result
+
+    def place(self, cut: Cut, negative_weight: float = 1.0) -> Place:
+        """Where `cut` falls in each list."""
+        if isinstance(cut, Threshold):
+            return self.place_at_key(np.full(len(self._starts), cut.value * self.sign))
+        size = cut.value * self.whole.size(negative_weight) if isinstance(cut, TopShare) else cut.value
+        return self.place_reaching(size, lambda tally: tally.size(negative_weight))
+
+    def place_at_row(self, rows: float) -> Place:
+        """The place that lies `rows` real rows down each list."""
+        return self.place_reaching(rows, lambda tally: tally.rows)
+
+    def place_reaching(self, target: Floats | float, measure: Callable[[Tally], Floats]) -> Place:
+        """The place at which `measure`, which grows down each list, reaches `target`."""
+        reached = _first(lambda at: measure(self.tally(at + 1)) >= target * (1 - ROUNDING), self._starts, self._stops)
+        key = self._keys(np.minimum(reached, self._stops - 1))
+        before, through = self._block(key)
+        return self._place(key, before, through, share_that_fits(target, measure(before), measure(through)))
+
+    def place_at_key(self, key: Floats, share: Floats | float = 1.0) -> Place:
+        """The place that lies `share` of the way through the rows that have each list's `key`."""
+        return self._place(key, *self._block(key), share)
+
+    def at_same_rows(self, place: Place) -> Place:
+        """A place that was found in the same order under other weights."""
+        before, through = (
+            self.tally(self._starts + each.rows.astype(np.int64)) for each in (place.before, place.through)
+        )
+        return Place(place.key, before, through, place.share, self.whole)
+
+    def totals(self, sizes: Floats, negative_weight: float = 1.0) -> Tally:
+        """For each k in `sizes`, what the top k cases of all the lists hold together."""
+        flagged = self.place_reaching(sizes[:, None], lambda tally: tally.size(negative_weight)).flagged
+        return Tally(*(cases.sum(axis=1) for cases in flagged))
+
+    def tally(self, at: Ints, lists: Ints | slice = slice(None)) -> Tally:
+        """What lies above a position in each of `lists`."""
+        cases = (running[at] - first[lists] for running, first in zip(self._running, self._at_starts, strict=True))
+        positives, negatives, unknown = cases
+        return Tally(positives, negatives, unknown, (at - self._starts[lists]).astype(np.float64))
+
+    def rises(self) -> Iterator[Blocks]:
+        """Every block of equal scores that holds a positive, in order, in chunks."""
+        start = 0
+        while start < len(self.order):
+            last = min(start + CHUNK, len(self.order)) - 1
+            end_of_list = self.bounds[self.bounds.searchsorted(last, side="right")]
+            stop = last + bisect_right(range(last, end_of_list), self._keys(last), key=self._keys)
+            scores = self._scores.take(self.order[start:stop])
+            is_edge = np.concatenate([[True], scores[1:] != scores[:-1], [True]])
+            is_edge[self.bounds[(self.bounds > start) & (self.bounds < stop)] - start] = True
+            edges = np.flatnonzero(is_edge) + start
+            positives = self._running[0][edges]
+            rising = np.flatnonzero(positives[1:] > positives[:-1])
+            if len(rising):
+                starts = edges[rising]
+                yield Blocks(self.bounds.searchsorted(starts, side="right") - 1, starts, edges[rising + 1])
+            start = stop
+
+    def _accumulate(self, weights: Floats | None) -> None:
+        ranked = self._labels.take(self.order)
+        cases = None if weights is None else weights.take(self.order)
         self._running: list[NDArray[Any]] = []
         for label in POSITIVE, NEGATIVE, NO_OUTCOME:
             members = ranked == label
@@ -51,48 +138,32 @@ class Lists:
                 np.cumsum(members if cases is None else members * cases, out=running[1:])
             self._running.append(running)
         self._at_starts = [running[self._starts].astype(np.float64) for running in self._running]
-        self.whole = self._tally(self._stops)
+        self.whole = self.tally(self._stops)
         """The totals of each list."""
 
-    def place(self, cut: Cut, negative_weight: float = 1.0) -> Place:
-        """Where `cut` falls in each list."""
-        if isinstance(cut, Threshold):
-            key = np.full(len(self._starts), cut.value * self.sign)
-            return Place(key, *self._block(key), 1.0, self.whole)
-        size = cut.value * self.whole.size(negative_weight) if isinstance(cut, TopShare) else cut.value
-        return self._place_reaching(size, lambda tally: tally.size(negative_weight))
-
-    def place_at_row(self, rows: float) -> Place:
-        """The place that lies `rows` real rows down each list."""
-        return self._place_reaching(rows, lambda tally: tally.rows)
-
-    def totals(self, sizes: Floats, negative_weight: float = 1.0) -> Tally:
-        """For each k in `sizes`, what the top k cases of all the lists hold together."""
-        flagged = self._place_reaching(sizes[:, None], lambda tally: tally.size(negative_weight)).flagged
-        return Tally(*(cases.sum(axis=1) for cases in flagged))
-
-    def _place_reaching(self, target: Floats | float, measure: Callable[[Tally], Floats]) -> Place:
-        reached = self._first(lambda at: measure(self._tally(at + 1)) >= target * (1 - ROUNDING))
-        key = self._keys(np.minimum(reached, self._stops - 1))
-        before, through = self._block(key)
-        return Place(key, before, through, share_that_fits(target, measure(before), measure(through)), self.whole)
+    def _place(self, key: Floats, before: Tally, through: Tally, share: Floats | float) -> Place:
+        place = Place(key, before, through, share, self.whole)
+        if self.squares is None:
+            return place
+        squared = self.squares.at_same_rows(place).flagged
+        return replace(place, squares=(float(squared.positives.sum()), float(squared.negatives.sum())))
 
     def _block(self, key: Floats) -> tuple[Tally, Tally]:
-        start, stop = self._first(lambda at: self._keys(at) >= key), self._first(lambda at: self._keys(at) > key)
-        return self._tally(start), self._tally(stop)
+        """What lies before and through each key. Most ties are short, so the next row is tried before a search."""
+        start = _first(lambda at: self._keys(at) >= key, self._starts, self._stops)
+        ahead = np.minimum(start + 1, self._stops)
+        is_long = self._keys(np.minimum(ahead, len(self.order) - 1)) <= key if len(self.order) else False
+        stop = _first(lambda at: self._keys(at) > key, start, np.where(is_long, self._stops, ahead))
+        return self.tally(start), self.tally(stop)
 
-    def _first(self, holds: Callable[[Ints], Flags]) -> Ints:
-        """In each list, the first position from which `holds` is true, else the list's end: one search for all."""
-        low, high = self._starts, self._stops
-        while (undecided := low < high).any():
-            middle = np.minimum((low + high) // 2, len(self.order) - 1)
-            found = holds(middle)
-            low, high = np.where(undecided & ~found, middle + 1, low), np.where(undecided & found, middle, high)
-        return low
+    def _keys(self, at: Ints | int) -> Floats:
+        return np.asarray(self._scores.take(self.order.take(at)) * self.sign)
 
-    def _keys(self, at: Ints) -> Floats:
-        return self._scores[self.order[at]] * self.sign
 
-    def _tally(self, at: Ints) -> Tally:
-        positives, negatives, unknown = (r[at] - s for r, s in zip(self._running, self._at_starts, strict=True))
-        return Tally(positives, negatives, unknown, (at - self._starts).astype(np.float64))
+def _first(holds: Callable[[Ints], Flags], starts: Ints, stops: Ints) -> Ints:
+    """In each span, the first position from which `holds` is true, else the span's end: one search for all."""
+    passed, lasts = starts - 1, stops - 1
+    for power in reversed(range(int((stops - starts).max()).bit_length())):
+        probe = np.minimum(passed + (1 << power), lasts)
+        passed = np.where(holds(probe), passed, probe)
+    return passed + 1
