@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from types import Mapping
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
