@@ -91,14 +91,7 @@ class Dataset:
 
     def number_columns(self, names: Sequence[str], progress: Progress = unwatched) -> list[NDArray[np.float64]]:
         """`numbers` for several columns, in one pass over the file."""
-        columns, names = self._columns, [self.column_named(name) for name in names]
-        parts = columns.table.scan(
-            [columns.number_request(name, self.roles.missing_scores) for name in names], progress
-        )
-        merged = [columns.merge_numbers(name, parts.pop(0)) for name in names]
-        for name, numbers in zip(names, merged, strict=True):
-            columns.check_no_text(name, numbers)
-        return [numbers.values for numbers in merged]
+        return self._columns.numbers([self.column_named(name) for name in names], self.roles.missing_scores, progress)
 
     def dates(self, name: str, progress: Progress = unwatched) -> NDArray[np.datetime64]:
         """In seconds, NaT where a value is missing. Asks if the order of day and month is in doubt."""
