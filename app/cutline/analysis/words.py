@@ -10,7 +10,7 @@ NO = {"0", "0.0", "no", "n", "false", "f"}
 # Column names that can end a sentence as they are: "7 of your top 50 passed".
 DEEDS = {
     *("passed", "failed", "succeeded", "churned", "converted", "defaulted", "clicked", "responded", "replied"),
-    *("survived", "died", "won", "bought", "purchased", "paid", "returned", "subscribed", "renewed", "left"),
+    *("survived", "died", "won", "bought", "purchased", "paid", "repaid", "returned", "subscribed", "renewed", "left"),
 }
 # And those that need a verb before them: "7 of your top 50 were hired".
 STATES = {

@@ -53,12 +53,14 @@ class Tile(QWidget):
 
 
 class Figures(QWidget):
-    def __init__(self, *, scale: float = 1.3, per_row: int = 12) -> None:
+    def __init__(self, *, scale: float = 1.3, per_row: int = 12, widths: Sequence[int] = ()) -> None:
         super().__init__()
         self.tiles: list[Tile] = []
         self._scale, self._per_row, self._grid = scale, per_row, QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(2)
+        for at, width in enumerate(widths):
+            self._grid.setColumnStretch(at, width)
 
     def show_figures(self, figures: Sequence[Figure]) -> None:
         while len(self.tiles) < len(figures):

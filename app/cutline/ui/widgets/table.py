@@ -21,15 +21,13 @@ class TableModel(QAbstractTableModel):
     table = Table("", (), ())
     _rows: dict[int, Any]
 
-    def show_table(self, table: Table) -> bool:
-        """Whether the shape changed."""
+    def show_table(self, table: Table) -> None:
         reshaped = (table.columns, len(table.rows)) != (self.table.columns, len(self.table.rows))
         if reshaped:
             self.beginResetModel()
         self.table, self._rows = table, {}
         if reshaped:
             self.endResetModel()
-        return reshaped
 
     def cell(self, row: int, column: int) -> str:
         if row not in self._rows:
@@ -80,6 +78,8 @@ class TableView(QTableView):
 
     def show_table(self, table: Table) -> None:
         self.setAccessibleName(table.title)
-        if self.contents.show_table(table):
+        before = self.contents.table
+        self.contents.show_table(table)
+        if table.columns != before.columns or not len(before.rows):
             self.resizeColumnsToContents()
         self.viewport().update()
