@@ -9,10 +9,10 @@ Entry = tuple[str, str, str]
 
 EXCLUDED_MODULES = [
     # Cutline is offline.
-    *("ssl", "_ssl", "PySide6.QtNetwork"),
+    "PySide6.QtNetwork",
     *(f"pyarrow.{name}" for name in ("flight", "_flight", "_s3fs", "_gcsfs", "_azurefs", "_hdfs")),
     # Imported by libraries, for features that Cutline does not use.
-    *("tkinter", "readline", "curses", "sqlite3", "dbm", "setuptools", "PySide6.QtTest"),
+    *("pandas", "tkinter", "readline", "curses", "sqlite3", "dbm", "setuptools", "PySide6.QtTest"),
     *(f"pyarrow.{name}" for name in ("conftest", "_pyarrow_cpp_tests", "substrait", "_substrait")),
 ]
 
@@ -20,7 +20,7 @@ _UNUSED_FILES = re.compile(
     r"""
       ^pyarrow/(include|includes|src|tests)/ | \.(pxd|pxi|pyx|pyi|lib)$
     | arrow_(python_)?(flight|s3|gcs|azure)
-    | ^PySide6/(Qt/)?translations/ | opengl32sw
+    | ^PySide6/(Qt/)?translations/ | opengl32sw | ^pyqtgraph/icons/peegee/
     | Qt6?(EglFS|EglFs|Network|Pdf|Qml|Quick|VirtualKeyboard)
     | ^(ucrtbase|api-ms-win-.*)\.dll$  # part of Windows 10 and later
     """,

@@ -1,11 +1,12 @@
 """A virtual screen for programs that need one."""
 
+import os
+import signal
 import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from os import environ
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,15 @@ TOOLS = from_apt({"Xvfb": "xvfb", "xdotool": "xdotool", "import": "imagemagick"}
 
 @contextmanager
 def running(*command: str | Path, **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-    """A program that runs for as long as the block does."""
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, **options) as process:
+    """A program that runs, with its children, for as long as the block does."""
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, process_group=0, **options
+    ) as process:
         try:
             yield process
         finally:
-            process.kill()
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Display:
 
     @property
     def environment(self) -> dict[str, str]:
-        return {**environ, "DISPLAY": self.name, "LC_ALL": "C.UTF-8"}
+        return {**os.environ, "DISPLAY": self.name, "LC_ALL": "C.UTF-8"}
 
     def wait_for_window(self, title_pattern: str) -> None:
         run("xdotool", "search", "--sync", "--onlyvisible", "--name", title_pattern, env=self.environment, timeout=120)

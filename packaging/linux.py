@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from contents import carried_licence
 from freezing import freeze, native_python, self_check
 from project import (
     ICONS,
@@ -51,6 +52,8 @@ def _dependencies(installed: Path) -> list[str]:
     work = emptied(installed.parents[2] / "shlibdeps")
     write(work / "debian" / "control", "")
     binaries = [path for path in installed.rglob("*") if path.is_file() and not path.is_symlink() and _is_elf(path)]
+    carried = [path.name.replace(".so.", " ") for path in binaries if carried_licence(path.name)]
+    write(work / "debian" / "shlibs.local", "\n".join(carried))  # listed with no package, they need none
     private = {f"-l{path.parent}" for path in binaries}
     found = run("dpkg-shlibdeps", "-O", "--ignore-missing-info", *private, *binaries, cwd=work, stderr=subprocess.PIPE)
     return found.strip().removeprefix("shlibs:Depends=").split(", ")

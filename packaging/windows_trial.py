@@ -84,6 +84,12 @@ def _try_upgrade(system: Wine, installer: Path, folder: Path) -> None:
             confirm(refused.wait(timeout=120) == 2, "the installer leaves an open Cutline alone")
     system.stop()
 
+    write(_on_disk(system, rf"{_HOME}\été.cutline"), "")
+    with display.running("wine", "start", "/wait", rf"{_HOME}\été.cutline", env=system.environment):
+        system.display.wait_for_window("Cutline$")
+    say("Passed: a double-click on a .cutline file starts Cutline")
+    system.stop()
+
     _uninstall(system, installed)
     confirm(set(installed.rglob("*")) == {own_file, own_file.parent}, "the uninstaller keeps only the user's own file")
 

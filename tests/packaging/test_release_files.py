@@ -1,3 +1,4 @@
+import ast
 import hashlib
 import shutil
 from pathlib import Path
@@ -30,6 +31,16 @@ from PySide6.QtGui import QImageReader
 )
 def test_what_the_bundle_keeps(name, folder, needed):
     assert contents.is_needed(name, Path(folder, Path(name).name)) == needed
+
+
+def test_the_app_imports_nothing_that_the_bundle_leaves_out():
+    imported = set()
+    for path in (project.ROOT / "app").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                imported |= {f"{package}{alias.name}." for alias in node.names}
+    assert not {name for name in imported if name.startswith(tuple(f"{each}." for each in contents.EXCLUDED_MODULES))}
 
 
 @pytest.mark.parametrize(("suffix", "largest"), [("ico", 256), ("icns", 1024)])
