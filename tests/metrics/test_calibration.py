@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from strategies import any_scores, negative_weights, rows
 
 from cutline.metrics import Ranking, Reliability
-from cutline.metrics.calibration import Isotonic, Logistic, brier_decomposition, calibration_error
+from cutline.metrics.calibration import Isotonic, Logistic, Ranges, brier_decomposition, calibration_error
 
 
 def logistic(labels, scores, weights=None, certain=1.0, **options):
@@ -136,3 +136,52 @@ def test_any_fit_expects_as_many_positives_as_it_saw(rows, weight):
         inner = np.abs(fit.scale.of(rows.scores)) < 1e100
         expected = np.average(fit.probability(rows.scores)[inner], weights=rows.reweighted(weight)[inner])
         assert expected == pytest.approx(np.average(rows.labels[inner], weights=rows.reweighted(weight)[inner]), 1e-4)
+
+
+def ranges(labels, scores, weights=None, **options):
+    ranking = Ranking(labels, scores, weights, **options)
+    reliability = Reliability(ranking)
+    return Ranges(ranking, reliability, Logistic(ranking, reliability), np.arange(11) / 10)
+
+
+@pytest.mark.parametrize(("shift", "stretch"), [(0, 1), (1.5, 4)])
+def test_each_range_promises_the_sum_of_its_scores(shift, stretch):
+    labels, x, weights = simulated(30_000, spread=4)
+    scores = expit(x).round(3)
+    chances = weights * np.where(labels, 1, 5) * expit(shift + stretch * logit(scores))
+    expected = np.bincount((np.arange(1, 10) / 10).searchsorted(scores, side="right"), chances)
+    assert ranges(labels, scores, weights).promised(5, shift, stretch) == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize("size", [20, 2000])
+@pytest.mark.parametrize("kept", [1, 0.05])
+def test_noise_is_no_misfit_even_where_negatives_were_sampled(size, kept):
+    random, found = np.random.default_rng(size), 0
+    for _ in range(40):
+        scores = expit(random.normal(-2, 2, round(size / kept)))
+        labels = random.random(len(scores)) < scores
+        rows = labels | (random.random(len(scores)) < kept)
+        labels, scores = labels[rows], scores[rows]
+        found += ranges(labels, scores).telling_tail(1 / kept).is_misfit
+        found += ranges(labels, scores, np.where(labels, 1, 1 / kept)).telling_tail().is_misfit
+    assert found <= 2
+
+
+def test_a_misfit_needs_both_evidence_and_size():
+    def tail(positives, negatives, counted=True):
+        return ranges([1, 0], [0.8, 0.8], [positives, negatives], counted=counted).telling_tail()
+
+    assert tail(75, 525)[2:] == pytest.approx((600, 75, 480, True))
+    assert not tail(75, 525, counted=False).is_misfit
+    assert not tail(79e6, 21e6).is_misfit
+    assert tail(95e6, 5e6).is_misfit
+
+
+def test_only_a_long_fit_reaches_its_checkpoint():
+    def checkpoints(slope):
+        labels, x, _ = simulated(20_000, slope)
+        calls = []
+        assert logistic(labels, expit(x)).watched_by(lambda: calls.append(1)).slope() == pytest.approx(slope, rel=0.3)
+        return len(calls)
+
+    assert checkpoints(1) == 0 < checkpoints(100)

@@ -17,13 +17,11 @@ class Decomposition(NamedTuple):
     uncertainty: float
 
 
-def brier_decomposition(brier: float | None, isotonic: Isotonic, negative_weight: float = 1.0) -> Decomposition | None:
+def brier_decomposition(brier: float, isotonic: Isotonic, negative_weight: float = 1.0) -> Decomposition:
     """Split a Brier score taken at `negative_weight`, by the CORP method.
 
     Dimitriadis, Gneiting and Jordan (2021), "Stable reliability diagrams for probabilistic classifiers".
     """
-    if brier is None:
-        return None
     positives, negatives = isotonic.positives, negative_weight * isotonic.negatives
     cases = float(positives.sum() + negatives.sum())
     recalibrated = float((isotonic.rates(negative_weight) * negatives).sum()) / cases

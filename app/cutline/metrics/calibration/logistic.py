@@ -3,7 +3,8 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -18,6 +19,7 @@ STEEPEST = 4.0
 """The steepest slope that the first pass over the rows serves. A steeper fit passes over them again."""
 FINER = 4
 FARTHEST = 1e100  # on the scale; squares of anything farther overflow, so it counts as infinite
+QUICK_POINTS = 6000
 MOST_STEPS = 200
 CONVERGED = 1e-8  # Newton's next step would be about the square of this
 
@@ -36,11 +38,13 @@ class Sample(NamedTuple):
 class Logistic:
     """Logistic regression on the log odds of the scores; on the scores themselves if they are not probabilities.
 
-    Cox (1958), "Two further applications of a model for binary regression". `checkpoint` is called between pieces of
-    a long fit, and may raise to end it.
+    Cox (1958), "Two further applications of a model for binary regression". `checkpoint` is called before any step
+    of a fit that takes more than a moment, and may raise to end the fit.
     """
 
-    def __init__(self, ranking: Ranking, reliability: Reliability, checkpoint: Callable[[], None] = lambda: None):
+    def __init__(
+        self, ranking: Ranking, reliability: Reliability, checkpoint: Callable[[], None] = lambda: None
+    ) -> None:
         self._sign, self._checkpoint = ranking.sign, checkpoint
         self._classes = ranking.positives, ranking.negatives
         self._are_probabilities = reliability.are_probabilities
@@ -60,10 +64,11 @@ class Logistic:
         self.promised = float(negatives.cases(others.start))
         """The negative cases at the top end, such as a probability of 1."""
 
-    @property
-    def size(self) -> int:
-        """The most points that a fit has had to visit so far."""
-        return max(len(sample.x) for sample in list(self._samples.values()))
+    def watched_by(self, checkpoint: Callable[[], None]) -> Self:
+        """The same fit under another `checkpoint`. The two share their passes over the rows."""
+        other = copy(self)
+        other._checkpoint = checkpoint
+        return other
 
     @property
     def is_refuted(self) -> bool:
@@ -80,9 +85,8 @@ class Logistic:
         intercept, slope, pivot = self._log_odds(negative_weight), 0.0, 0.0
         loss, step, ends = math.inf, np.zeros(2), np.ravel(self._ends)
         for _ in range(MOST_STEPS):
-            self._checkpoint()
             trial = intercept + step[0], slope + step[1]
-            sample = self._sample(trial[1])
+            sample = self._sample_to_fit(trial[1])
             weights, x = sample.reweighted(negative_weight), sample.x - pivot
             trial_loss, residuals, curvatures = _terms(trial[0] + trial[1] * x, weights, sample.miss)
             if not (trial_loss <= loss * (1 + 1e-9) and (curvature := curvatures.sum()) > 0):
@@ -112,7 +116,7 @@ class Logistic:
         """The calibration intercept, with the slope held at `stretch`: 0 is right, and less means scores too high."""
         if not (self._can_be_judged and self._has_both):
             return None
-        sample = self._sample(stretch)
+        sample = self._sample_to_fit(stretch)
         weights, x = sample.reweighted(negative_weight), stretch * sample.x
         low, high = self._log_odds(negative_weight) - x.max() - 1, self._log_odds(negative_weight) - x.min() + 1
         intercept = min(max(math.log(1 / negative_weight), low), high)
@@ -178,9 +182,18 @@ class Logistic:
 
         return range(*(bisect_left(range(ladder.rows), end, key=place) for end in (-FARTHEST, FARTHEST)))
 
+    def _level(self, slope: float) -> int:
+        return math.ceil(math.log(max(abs(slope) * self._unit / STEEPEST, 1), FINER))
+
+    def _sample_to_fit(self, slope: float) -> Sample:
+        sample = self._samples.get(self._level(slope))
+        if (len(sample.x) if sample else sum(map(len, self._rows))) > QUICK_POINTS:
+            self._checkpoint()
+        return self._sample(slope)
+
     def _sample(self, slope: float) -> Sample:
         """Points fine enough for log odds that rise at `slope`."""
-        level = math.ceil(math.log(max(abs(slope) * self._unit / STEEPEST, 1), FINER))
+        level = self._level(slope)
         if level not in self._samples:
             width = LOG_ODDS_PER_CELL / STEEPEST * self._unit / FINER**level
             positives, negatives = (

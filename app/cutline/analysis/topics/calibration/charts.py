@@ -1,0 +1,104 @@
+"""Reliability, in ranges of scores and by the isotonic fit, for the scores as they are or as they are pretended."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.analysis.charts import Bars, Chart, Dots, Ink, Line, Mark
+from cutline.analysis.formats import count, percent, score
+from cutline.analysis.overview.curves import FILE_ITSELF
+from cutline.analysis.overview.reliability import bins_of, reliability_chart
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.calibration.fits import Distortion, isotonic, ranges
+from cutline.metrics import Bins
+from cutline.metrics.arrays import ratios
+
+MOST_BLOCKS = 400
+
+
+def distortion_of(snapshot: Snapshot) -> Distortion:
+    return snapshot.settings.of(Distortion) if snapshot.scored.reliability.are_probabilities else Distortion()
+
+
+def shown_bins(snapshot: Snapshot) -> Bins:
+    """The usual ranges. A distortion moves their scores, and leaves each its cases."""
+    bins, distortion, certain = bins_of(snapshot), distortion_of(snapshot), snapshot.scored.reliability.certain
+    if not distortion:
+        return bins
+    promised = ranges(snapshot.scored, tuple(bins.edges.tolist())).promised(snapshot.weight, **vars(distortion))
+    means = certain * ratios(promised, bins.cases).clip(0, 1)
+    return replace(bins, edges=distortion.applied(bins.edges, certain), mean_score=means)
+
+
+def binned_chart(snapshot: Snapshot, bins: Bins) -> Chart:
+    chart, distortion = reliability_chart(snapshot), distortion_of(snapshot)
+    if not distortion:
+        return replace(chart, title=f"{chart.title}, in ranges of scores" if _is_checked(snapshot) else chart.title)
+    certain, filled = snapshot.scored.reliability.certain, np.flatnonzero(bins.cases > 0)
+
+    def describe(at: int) -> str:
+        at = int(filled[at])
+        return _described(snapshot, bins.edges[at], bins.edges[at + 1], bins.positives[at], bins.cases[at])
+
+    marks: list[Mark] = []
+    for mark in chart.marks:
+        if isinstance(mark, Bars):
+            mark = replace(mark, left=bins.edges[filled], right=bins.edges[filled + 1], describe=describe)
+        elif isinstance(mark, Dots):
+            mark = replace(mark, x=bins.mean_score[filled], describe=describe)
+        elif isinstance(mark, Line) and mark.ink is Ink.MODEL:
+            if not snapshot.without_what_if:
+                marks.append(replace(mark, ink=Ink.GHOST, name=FILE_ITSELF))
+            mark = replace(mark, x=bins.mean_score[filled])
+        marks.append(mark)
+    assert chart.marker
+    cut_at = chart.marker.cut_at
+    marker = chart.marker._replace(
+        x=float(distortion.applied(chart.marker.x, certain)),
+        cut_at=cut_at and (lambda x: cut_at(distortion.undone(x, certain))),
+    )
+    return replace(chart, title=f"{chart.title}, in ranges of scores (what-if)", marks=tuple(marks), marker=marker)
+
+
+def isotonic_chart(snapshot: Snapshot, binned: Chart) -> Chart:
+    """On the axes, the counts and the chance line of the binned chart."""
+    distortion = distortion_of(snapshot)
+    marks = [mark for mark in binned.marks if isinstance(mark, Bars) or mark.ink is Ink.CHANCE]
+    if distortion or snapshot.without_what_if:
+        ghost = _staircase(snapshot.without_what_if or snapshot, Distortion())
+        marks.append(replace(ghost, ink=Ink.GHOST, name=FILE_ITSELF, describe=None))
+    title = "Reliability" if _is_checked(snapshot) else "Observed rate"
+    return replace(
+        binned,
+        title=f"{title}, in ranges that the data chooses (isotonic{', what-if' if distortion else ''})",
+        marks=(*marks, _staircase(snapshot, distortion)),
+        meaning=(
+            f"The share that {snapshot.words.did()} at each score, on the one assumption that a better score never "
+            "means a lower share (the CORP method). The last step at either end often rests on very few cases."
+        ),
+    )
+
+
+def _staircase(snapshot: Snapshot, distortion: Distortion) -> Line:
+    fit, reliability = isotonic(snapshot.scored), snapshot.scored.reliability
+    blocks = np.unique(np.linspace(0, len(fit.positives) - 1, min(len(fit.positives), MOST_BLOCKS)).round().astype(int))
+    ends = np.column_stack([fit.best_scores[blocks], fit.worst_scores[blocks]])
+    ends = distortion.applied(ends.clip(*reliability.span), reliability.certain)
+
+    def describe(at: int) -> str:
+        block, (low, high) = blocks[at // 2], np.sort(ends[at // 2])
+        found = fit.positives[block]
+        return _described(snapshot, low, high, found, found + snapshot.weight * fit.negatives[block])
+
+    return Line(ends.ravel(), fit.rates(snapshot.weight)[blocks].repeat(2), describe=describe)
+
+
+def _described(snapshot: Snapshot, low: float, high: float, found: float, cases: float) -> str:
+    return (
+        f"Scores from {score(low)} to {score(high)}\n"
+        f"{count(found)} of {count(cases)} {snapshot.words.did(found)} ({percent(found / cases)})"
+    )
+
+
+def _is_checked(snapshot: Snapshot) -> bool:
+    return snapshot.scored.reliability.are_probabilities

@@ -1,0 +1,56 @@
+"""Why ROC AUC can be high while the top of the list is poor."""
+
+from collections.abc import Callable
+from typing import Any
+
+from cutline.analysis.content import Section
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics import Topic
+from cutline.analysis.topics.why import areas, base_rate, depth, easy, false_alarms, pairs
+from cutline.data.refusal import Refusal
+
+VIEWS: dict[str, Callable[[Snapshot], Section]] = {
+    "False alarms": false_alarms.section,
+    "Easy cases": easy.section,
+    "Pairs": pairs.section,
+    "List length": depth.section,
+    "Base rate": base_rate.section,
+    "Two areas": areas.section,
+}
+
+
+def has_both_outcomes(snapshot: Snapshot) -> bool:
+    return snapshot.scored.areas.roc_auc is not None
+
+
+def view(snapshot: Snapshot, name: str) -> Section:
+    if not has_both_outcomes(snapshot):
+        raise Refusal(_one_outcome(snapshot))
+    return VIEWS[name](snapshot)
+
+
+def section(snapshot: Snapshot) -> Section:
+    """The first view, followed by the answers and the charts of the others."""
+    if not has_both_outcomes(snapshot):
+        return Section(_one_outcome(snapshot))
+    first, *others = views = [section_of(snapshot) for section_of in VIEWS.values()]
+    return Section(
+        first.answer,
+        (first.notes[0], *(other.answer for other in others)),
+        tuple({figure.label: figure for each in views[:2] for figure in each.figures}.values()),
+        tuple(chart for each in views for chart in each.charts),
+    )
+
+
+def add_to_summary(snapshot: Snapshot, summary: dict[str, Any]) -> None:
+    for entry in summary["scores"]:
+        entry |= easy.as_json(snapshot.but(score=entry["name"]))
+
+
+def _one_outcome(snapshot: Snapshot) -> str:
+    words = snapshot.words
+    missing = words.negatives if snapshot.scored.ranking.positives.rows else words.positives
+    return f"There is no ROC AUC to explain: it compares the two outcomes, and there are no {missing}."
+
+
+TOPIC = Topic("why", "Why", "Why is the AUC what it is?", easy.Hardest, section, has_both_outcomes, add_to_summary)

@@ -1,0 +1,64 @@
+"""Why average precision and the trapezoid area differ."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from cutline.analysis.charts import Band, Chart, Line, Mark, Range
+from cutline.analysis.content import Section
+from cutline.analysis.formats import measure
+from cutline.analysis.overview import figures
+from cutline.analysis.overview.curves import WHOLE, precision_recall_chart
+from cutline.analysis.snapshot import Snapshot
+from cutline.metrics import Curve, outline
+from cutline.metrics.arrays import Floats
+
+NOTICEABLE = 0.01
+
+
+def section(snapshot: Snapshot) -> Section:
+    step = snapshot.average_precision or 0.0
+    trapezoid = snapshot.scored.areas.trapezoid_pr_area(snapshot.weight) or 0.0
+    verdict = "They differ here" if abs(step - trapezoid) >= NOTICEABLE else "They hardly differ here"
+    answer = f"One curve has two areas. {verdict}: {measure(step)} by steps, {measure(trapezoid)} by trapezoids."
+    notes = (
+        "Tools report either as the area under the precision–recall curve. Steps (average precision) credit each find "
+        "with the precision actually reached there. Trapezoids join the points with straight lines, starting from "
+        f"100%, which misleads where scores tie or the {snapshot.words.positives} are few.",
+    )
+    shown = figures.average_precision(snapshot), figures.trapezoid_area(snapshot), figures.base_rate(snapshot)
+    return Section(answer, notes, shown, (_chart(snapshot, False), _chart(snapshot, True)))
+
+
+def _chart(snapshot: Snapshot, trapezoids: bool, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
+    chart, scored = precision_recall_chart(snapshot, x, y), snapshot.scored
+    recall, steps, lines = _tops(scored.outline if x == WHOLE else outline(scored.ranking, x), snapshot.weight)
+    floor, marks = np.zeros(len(recall)), list[Mark]()
+    if trapezoids:
+        title = "Trapezoid PR area: straight lines"
+        marks += [
+            Band(recall, floor, lines, name="trapezoids"),
+            Band(recall, steps, lines, ink=2, name="the difference"),
+        ]
+    else:
+        title = "Average precision: steps"
+        marks.append(Band(recall, floor, steps, name="steps"))
+    return replace(
+        chart,
+        title=title,
+        marks=(*marks, Line(recall, lines if trapezoids else steps)),
+        zoomed=partial(_chart, snapshot, trapezoids),
+    )
+
+
+def _tops(points: Curve, negative_weight: float) -> tuple[Floats, Floats, Floats]:
+    """Recall at both ends of each stretch between distinct scores, with the height of its step and of its trapezoid."""
+    ranking, rows, keys = points.ranking, points.flagged.rows, points.scores * points.ranking.sign
+    ends = np.flatnonzero((rows == 0) | (rows == ranking.through(keys).rows))
+    recall, precision = points.recall[ends], np.nan_to_num(points.precision(negative_weight)[ends], nan=1.0)
+    is_one_step = ranking.before(keys[ends[1:]]).rows == rows[ends[:-1]]  # and not many, left out of the outline
+    starts = np.where(is_one_step, precision[1:], precision[:-1])
+    stretches = (recall[:-1], recall[1:]), (starts, precision[1:]), (precision[:-1], precision[1:])
+    across, steps, lines = (np.column_stack(pair).ravel() for pair in stretches)
+    return across, steps, lines

@@ -1,0 +1,114 @@
+"""Precision, recall and lift against the length of the list that is reviewed."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from cutline.analysis import cutting
+from cutline.analysis.charts import Axis, Chart, Ink, Line, Mark, Marker, Range
+from cutline.analysis.content import Section
+from cutline.analysis.formats import count, percent, times
+from cutline.analysis.overview.curves import FILE_ITSELF
+from cutline.analysis.overview.matrix import rates
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.why.context import picked
+from cutline.metrics import Cut, Top, confusion, outline
+from cutline.metrics.arrays import Floats, ratios
+
+POINTS = 240
+
+
+def section(snapshot: Snapshot) -> Section:
+    matrix, words = snapshot.matrix, snapshot.words
+    if matrix.precision is None:
+        answer = f"No case with an outcome is in {picked(snapshot)}. Drag the cut to the right."
+    else:
+        answer = (
+            f"In {picked(snapshot)}, {percent(matrix.precision)} {words.did()}: {count(matrix.lift)} times what "
+            f"picking at random gets, and {percent(matrix.recall)} of all there are to find."
+        )
+    half = float(snapshot.scored.ranking.positives.total) / 2
+    notes = [
+        f"A longer list finds more. To find half of the {count(2 * half)} {words.positives}, you would review the top "
+        f"{count(_size_finding(snapshot, half))}."
+    ]
+    if snapshot.scored.lists:
+        notes.append("That, like the curves, takes all the lists as one.")
+    figures = tuple(figure for figure in rates(snapshot) if figure.label in ("Precision", "Recall", "Lift"))
+    return Section(answer, tuple(notes), figures, _charts(snapshot))
+
+
+def _size_finding(snapshot: Snapshot, positives: float) -> float:
+    """The shortest list, not splitting a tie, that holds so many positives."""
+    ranking = snapshot.scored.ranking
+    key = ranking.positives.key_at(np.nextafter(positives, 0))
+    return float(ranking.through(key).size(snapshot.weight))
+
+
+def _charts(snapshot: Snapshot, within: Range | None = None) -> tuple[Chart, Chart]:
+    ranking, weight, words = snapshot.scored.ranking, snapshot.weight, snapshot.words
+    base_rate, longest = snapshot.base_rate or 1.0, ranking.size(weight)
+    x = Axis("Cases reviewed (top k)", (min(1.0, longest / ranking.rows, longest / 2), longest), "number", log=True)
+    sizes, precision, recall = _points(snapshot, x.range, within)
+
+    def describe(at: int) -> str:
+        matrix = confusion(ranking, Top(float(sizes[at])), weight)
+        return (
+            f"Top {count(matrix.size)}: {count(matrix.tp)} {words.did(matrix.tp)}\n"
+            f"Precision {percent(matrix.precision)}, recall {percent(matrix.recall)}, lift {times(matrix.lift)}"
+        )
+
+    def cut_at(cases: float) -> Cut:
+        return cutting.of_size(snapshot, round(cases) if longest >= ranking.rows else cases)
+
+    marker = Marker(float(np.clip(snapshot.matrix.size, *x.range)), None, cutting.name(snapshot), cut_at)
+    ends, ghosts = np.array(x.range), list[Mark]()
+    if real := snapshot.without_what_if:
+        real_sizes, real_precision, _ = _points(real, (x.range[0], real.scored.ranking.size()), None)
+        ghosts.append(Line(real_sizes, real_precision, ink=Ink.GHOST, name=f"precision in {FILE_ITSELF}"))
+    shares = Chart(
+        "Precision and recall as the list grows",
+        x,
+        Axis("Share"),
+        (
+            *ghosts,
+            Line(ends, np.full(2, base_rate), ink=Ink.CHANCE, name="precision at random"),
+            Line(sizes, precision, name="right (precision)", describe=describe),
+            Line(sizes, recall, ink=1, name="found (recall)", describe=describe),
+        ),
+        marker,
+        f"Precision is the share of the reviewed cases that {words.did()}. Recall is the share found of all the "
+        f"{words.positives}.",
+        "top left" if np.nan_to_num(precision[: len(sizes) // 3]).mean() < 0.5 else "bottom left",
+    )
+    lift = precision / base_rate
+    lifts = Chart(
+        "Lift: how many times better than random",
+        x,
+        Axis("Lift", (0, float(np.nanmax(lift, initial=1.0))), "number"),
+        (Line(ends, np.ones(2), ink=Ink.CHANCE, name="at random"), Line(sizes, lift, describe=describe)),
+        marker,
+        f"Precision divided by the base rate, {percent(base_rate)}. Reviewing everything always gives 1.",
+    )
+    first, second = (replace(chart, zoomed=partial(_zoomed, snapshot, at)) for at, chart in enumerate((shares, lifts)))
+    return first, second
+
+
+def _zoomed(snapshot: Snapshot, which: int, x: Range, _: Range) -> Chart:
+    return _charts(snapshot, x)[which]
+
+
+def _points(snapshot: Snapshot, whole: Range, within: Range | None) -> tuple[Floats, Floats, Floats]:
+    """Sizes evenly spread along the axis, whole where they can be, with the precision and recall along the outline."""
+    ranking, weight, points = snapshot.scored.ranking, snapshot.weight, snapshot.scored.outline
+    low, high = np.clip(within or whole, *whole).tolist()
+    if within:
+        first, last = (confusion(ranking, Top(size), weight) for size in (low, high))
+        recalls = first.recall or 0.0, last.recall or 0.0
+        points = outline(ranking, recalls, (first.false_positive_rate or 0.0, last.false_positive_rate or 0.0))
+    sizes = np.geomspace(low, high, POINTS)
+    sizes = np.unique(np.where(sizes >= 1, sizes.round(), sizes).clip(*whole))
+    flagged = points.flagged
+    found, known = (np.interp(sizes, flagged.size(weight), y) for y in (flagged.positives, flagged.known(weight)))
+    return sizes, ratios(found, known), found / ranking.positives.total

@@ -1,0 +1,22 @@
+"""--hardest"""
+
+from argparse import ArgumentParser, Namespace
+
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.why.easy import LEAST_SHARE, Hardest
+from cutline.cli.numbers import number
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument_group("why the AUC is what it is").add_argument(
+        "--hardest",
+        metavar="H",
+        type=number(LEAST_SHARE, 1),
+        help="give the AUC against this share of the negatives, best-scored first (default: 1%%, more in a small file)",
+    )
+
+
+def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
+    if options.hardest is None:
+        return snapshot
+    return Snapshot(snapshot.study, snapshot.settings.having(Hardest(options.hardest)))

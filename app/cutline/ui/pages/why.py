@@ -1,0 +1,58 @@
+"""Why the AUC is what it is."""
+
+import math
+
+from PySide6.QtWidgets import QWidget
+
+from cutline.analysis import formats
+from cutline.analysis.content import Section
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics import why
+from cutline.analysis.topics.why.easy import LEAST_SHARE, Hardest, hardest, least_share
+from cutline.data.refusal import Refusal
+from cutline.ui.pages.views import ViewsPage
+from cutline.ui.store import Store
+from cutline.ui.widgets.inputs import NumberBox, Slider
+from cutline.ui.widgets.layout import row
+from cutline.ui.widgets.text import label, tip
+
+STOPS = [float(f"{size}e{power}") for power in range(-9, 0) for size in (1, 2, 5)] + [1.0]
+
+
+class Page(ViewsPage):
+    def __init__(self, store: Store) -> None:
+        self.share = NumberBox("Hardest share of the negatives", store, self._enter, self._step, digits=8)
+        self.slider = Slider("Easy negatives slider", store, self._step)
+        self.slider.slid.connect(self._slide)
+        self._easy_controls, caption = QWidget(), label("&Keep only the hardest")
+        caption.setBuddy(self.share)
+        self._easy_controls.setToolTip(tip("Slide left to set more of the easy, low-ranked negatives aside."))
+        row(caption, self.share, (self.slider, 1), parent=self._easy_controls).setContentsMargins(24, 0, 0, 0)
+        super().__init__(store, why.TOPIC, why.VIEWS, (self._easy_controls, 1000), None)
+
+    def section(self, snapshot: Snapshot) -> Section:
+        return why.view(snapshot, self.view)
+
+    def draw_controls(self, snapshot: Snapshot) -> None:
+        share = hardest(snapshot)
+        self._easy_controls.setVisible(why.VIEWS[self.view] is why.easy.section)
+        self.share.show_value(formats.score(share * 100, digits=7) + "%")
+        self.slider.show_share(1 - math.log(share) / math.log(least_share(snapshot.scored)))
+
+    def _keep(self, share: float) -> None:
+        self.store.set_options("setting easy cases aside", Hardest(share))
+
+    def _enter(self, text: str) -> None:
+        share = formats.parse_scaled(text.rstrip("% ") + "%")
+        if not LEAST_SHARE <= share <= 1:
+            raise Refusal("Type a share above 0% and up to 100%, such as 1%.")
+        self._keep(share)
+
+    def _slide(self, along: float) -> None:
+        self._keep(float(f"{least_share(self.store.snapshot.scored) ** (1 - along):.2g}"))
+
+    def _step(self, steps: int) -> None:
+        share, least = hardest(self.store.snapshot), least_share(self.store.snapshot.scored)
+        ahead = [stop for stop in (STOPS if steps > 0 else STOPS[::-1]) if (stop - share) * steps > 0 and stop >= least]
+        if ahead:
+            self._keep(ahead[: min(abs(steps), 3)][-1])
