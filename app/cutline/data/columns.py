@@ -43,10 +43,14 @@ class Columns:
         missing = tuple(dict.fromkeys(text for part in parts for text in part.missing))
         return Numbers(np.concatenate([part.values for part in parts]), odd, missing=missing)
 
-    def numbers(self, name: str, also_missing: Collection[str], progress: Progress) -> NDArray[np.float64]:
-        numbers = self.merge_numbers(name, self.table.scan([self.number_request(name, also_missing)], progress)[0])
-        self.check_no_text(name, numbers)
-        return numbers.values
+    def numbers(
+        self, names: Sequence[str], also_missing: Collection[str], progress: Progress
+    ) -> list[NDArray[np.float64]]:
+        parts = self.table.scan([self.number_request(name, also_missing) for name in names], progress)
+        merged = [self.merge_numbers(name, parts.pop(0)) for name in names]
+        for name, numbers in zip(names, merged, strict=True):
+            self.check_no_text(name, numbers)
+        return [numbers.values for numbers in merged]
 
     def check_no_text(self, name: str, numbers: Numbers) -> None:
         for text, row in numbers.odd.items():
