@@ -1,4 +1,4 @@
-"""Times `cutline.data.load` on generated files, each run in a fresh process.
+"""Times `cutline.data.load` on generated files, each run in a fresh process, and shows the fastest run.
 
 python benchmarks/reading.py [--rows 10000000] [--runs 3] [FORM...]
 """
@@ -65,18 +65,24 @@ def measure(path: Path) -> dict[str, float]:
             peak = max(peak, process.memory_info().rss)
 
     threading.Thread(target=watch).start()
-    start = time.perf_counter()
+    start, busy = time.perf_counter(), process.cpu_times().user
     try:
         dataset = load(Source(path))
     finally:
         done.set()
-    seconds = time.perf_counter() - start
+    seconds, busy = time.perf_counter() - start, process.cpu_times().user - busy
     screens = np.random.default_rng(0).integers(dataset.rows, size=(100, 40))
     start = time.perf_counter()
     for rows in screens:
         dataset.cells(rows)
     cells = (time.perf_counter() - start) / len(screens)
-    return {"load s": seconds, "peak MB": peak / 1e6, "longest stall ms": stall * 1e3, "40 rows' cells ms": cells * 1e3}
+    return {
+        "load s": seconds,
+        "processor s": busy,
+        "peak MB": peak / 1e6,
+        "longest stall ms": stall * 1e3,
+        "40 rows' cells ms": cells * 1e3,
+    }
 
 
 def main() -> None:
@@ -95,8 +101,9 @@ def main() -> None:
             write(path, form, options.rows)
             command = [sys.executable, __file__, "--measure", str(path)]
             runs = [json.loads(subprocess.check_output(command)) for _ in range(options.runs)]
-            medians = (f"{name} {np.median([run[name] for run in runs]):.2f}" for name in runs[0])
-            print(f"{form:12} {path.stat().st_size / 1e6:5.0f} MB", *medians, sep="  |  ")
+            best = min(runs, key=lambda run: run["load s"])
+            figures = (f"{name} {value:.2f}" for name, value in best.items())
+            print(f"{form:12} {path.stat().st_size / 1e6:5.0f} MB", *figures, sep="  |  ")
 
 
 if __name__ == "__main__":

@@ -109,6 +109,11 @@ def test_a_rare_positive_need_not_be_among_the_first_rows(read, small_blocks):
     assert (dataset.positive_name, dataset.labels.argmax()) == ("Yes", 900)
 
 
+def test_scores_need_not_be_among_the_first_rows(read, small_blocks):
+    dataset = read("y,age,score\n" + "1,34,\n0,51,\n" * 300 + "1,40,0.5\n")
+    assert dataset.scores["score"][-1] == 0.5
+
+
 def test_roles_come_back_in_the_files_spelling_with_what_was_guessed(read):
     dataset = read(table("ID:serial, Passed:yes,New Score:p"), outcome="passed", lower_is_better=("new_score",))
     assert (dataset.roles.outcome, dataset.roles.lower_is_better) == ("Passed", ("New Score",))

@@ -31,6 +31,10 @@ def test_the_outcome_is_taken_from_the_outcomes_file(read, saved):
     assert read("id,passed,score\n1,,0.9\n2,no,0.3\n", outcomes_file=outcomes).labels.tolist() == [0, 1]
 
 
+def test_scores_are_not_guessed_among_what_came_with_the_outcomes(join):
+    assert join("id,passed,final_score\n001,yes,7.5\n002,no,3.5\n").roles.scores == ("score",)
+
+
 def test_a_key_with_two_outcomes_is_asked_about(join):
     outcomes = "id,passed\n001,yes\n002,no\n001,no\n"
     with pytest.raises(Question, match=r"“001”.*lines 2 and 4") as asked:

@@ -40,7 +40,8 @@ def cast_roles(columns: Columns, given: Roles, progress: Progress) -> Casting:
             outcome, values, replace(roles, one_vs_rest=True)
         )  # a third value need not stop the guessing
         roles = replace(roles, positive=classes.positive)
-        roles = replace(roles, scores=roles.scores or guess_scores(_spare(columns, roles), classes))
+        own = [profile for profile in _spare(columns, roles) if profile.name in columns.table.file.names]
+        roles = replace(roles, scores=roles.scores or guess_scores(own, classes))
         classify(outcome, values, roles)
         _check_consistent(roles)
     except Refusal as refusal:

@@ -41,9 +41,10 @@ def guess_scores(columns: Sequence[Profile], classes: Classes) -> tuple[str, ...
         return tuple(column.name for column in named[:MOST_SCORES])
 
     probabilities = [column for column in eligible if column.is_probability]
+    # A column that is named as a score but starts blank still comes before any unnamed one.
     late = [column for column in columns if names.names_score(column.name) and not column.present]
-    for candidates in (eligible, probabilities):
-        if len(candidates) == 1 and not named and not late and len(eligible) == len(numeric):
+    for candidates in [late] if late else [eligible, probabilities]:
+        if len(candidates) == 1 and not named and len(eligible) == len(numeric):
             return (candidates[0].name,)
     raise _ask([column.name for column in named or late or probabilities or numeric], classes)
 

@@ -15,7 +15,7 @@ from cutline.ui.importing.roles_form import RolesForm
 from cutline.ui.importing.source_form import OVERRIDES, SourceForm
 from cutline.ui.jobs import Jobs
 
-SIZE = (900, 600)
+SIZE = (980, 600)
 ASKED_AMONG_MORE_OPTIONS = (*OVERRIDES, "key", "outcomes_file", "outcome")
 
 
