@@ -9,8 +9,26 @@ YES = {"1", "1.0", "yes", "y", "true", "t"}
 NO = {"0", "0.0", "no", "n", "false", "f"}
 # Column names that can end a sentence as they are: "7 of your top 50 passed".
 DEEDS = {
-    *("passed", "failed", "succeeded", "churned", "converted", "defaulted", "clicked", "responded", "replied"),
-    *("survived", "died", "won", "bought", "purchased", "paid", "repaid", "returned", "subscribed", "renewed", "left"),
+    "passed": "pass",
+    "failed": "fail",
+    "succeeded": "succeed",
+    "churned": "churn",
+    "converted": "convert",
+    "defaulted": "default",
+    "clicked": "click",
+    "responded": "respond",
+    "replied": "reply",
+    "survived": "survive",
+    "died": "die",
+    "won": "win",
+    "bought": "buy",
+    "purchased": "purchase",
+    "paid": "pay",
+    "repaid": "repay",
+    "returned": "return",
+    "subscribed": "subscribe",
+    "renewed": "renew",
+    "left": "leave",
 }
 # And those that need a verb before them: "7 of your top 50 were hired".
 STATES = {
@@ -71,6 +89,8 @@ class Words:
         )
 
     def did_not(self, cases: float = 2) -> str:
+        if self._name in DEEDS:
+            return f"did not {DEEDS[self._name]}"
         return f"{_were(cases)} not {self._name}" if self._name in STATES else self._had(self.negative, cases)
 
     @property

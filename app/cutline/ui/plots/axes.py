@@ -29,6 +29,7 @@ class ChartAxis(pg.AxisItem):
         self.setPen(QColor(colours.rule))
         self.setTextPen(QColor(colours.muted))
         self.setLabel(escape(axis.label), color=colours.muted)
+        self.resizeEvent()  # centres the label
 
     def ticks(self) -> list[float]:
         """The scaled values that have a tick now."""

@@ -1,6 +1,7 @@
 """The two layers of a plot: the marks, which are cached, and over them the cut and the hover read-out."""
 
 import math
+import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -37,7 +38,10 @@ class Layer(pg.GraphicsObject):
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(theme.font(SMALL))
-        self._painted(painter)
+        try:
+            self._painted(painter)
+        except Exception:  # an exception that reaches Qt in the middle of painting kills the process
+            sys.excepthook(*sys.exc_info())
 
 
 class Readout(NamedTuple):

@@ -27,6 +27,8 @@ def paint_mark(painter: QPainter, mark: Mark, frame: Frame, colours: Colours) ->
             x, low, high = frame.across(mark.x), frame.down(mark.low), frame.down(mark.high)
             seen = _worth_drawing(x, low) | _worth_drawing(x, high)
             seen &= np.isfinite(x + low + high)
+            if not seen.any():
+                return
             outline = np.append(x[seen], x[seen][::-1]), np.append(low[seen], high[seen][::-1])
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colours.tint(mark.ink, SHADE))

@@ -15,6 +15,7 @@ from cutline.ui.plots.marks import paint_legend, paint_mark
 
 PADDING = 0.025, 0.045  # of the x and y ranges, so that a marker on the edge stays whole
 DEEPEST_ZOOM = 1e-9
+LEGEND_WIDTH = 0.25  # of the plot, roughly
 
 
 class Plot(pg.GraphicsView):
@@ -24,6 +25,7 @@ class Plot(pg.GraphicsView):
         self.readout: Readout | None = None
         self.zoom: tuple[Range, Range] | None = None
         """The scaled ranges that the user zoomed to."""
+        self._legend = ""
         self._colours, self._axes = colours, list[ChartAxis]()
         super().__init__()
         self.view_box = pg.ViewBox(enableMenu=False)
@@ -103,10 +105,19 @@ class Plot(pg.GraphicsView):
         if self.zoom and chart.zoomed:
             axes = zip((chart.x, chart.y), self.zoom, strict=True)
             chart = chart.zoomed(*((unscaled(axis, low), unscaled(axis, high)) for axis, (low, high) in axes))
-        if look(chart.marks) != look(self.chart.marks):
+        legend = self._legend_corner(chart)
+        if look(chart.marks) != look(self.chart.marks) or legend != self._legend:
             self.marks_layer.update()
-        self.chart, self.readout = chart, None
+        self.chart, self._legend, self.readout = chart, legend, None
         self._cut_layer.update()
+
+    def _legend_corner(self, chart: Chart) -> str:
+        """The chart's own choice, unless an upright cut would cross the legend there."""
+        if not chart.marker or chart.marker.y is not None:
+            return chart.legend
+        low, high = self.frame.view[0]
+        across, (height, side) = (float(scaled(chart.x, chart.marker.x)) - low) / (high - low), chart.legend.split()
+        return f"{height} {'right' if across < LEGEND_WIDTH else 'left' if across > 1 - LEGEND_WIDTH else side}"
 
     def _restyle(self) -> None:
         self.setBackground(QColor(self.colours.card))
@@ -126,7 +137,7 @@ class Plot(pg.GraphicsView):
             painter.drawLine(QLineF(0, y, frame.area.width(), y))
         for mark in self.chart.marks:
             paint_mark(painter, mark, frame, colours)
-        paint_legend(painter, self.chart.marks, self.chart.legend, frame.area, colours)
+        paint_legend(painter, self.chart.marks, self._legend, frame.area, colours)
 
     def _paint_cut(self, painter: QPainter) -> None:
         if self.chart.marker:
