@@ -5,6 +5,7 @@ a `negative_weight` makes are none.
 """
 
 from cutline.metrics.intervals.auc import AucEstimate, auc_estimate
+from cutline.metrics.intervals.bands import precision_band, recall_band
 from cutline.metrics.intervals.evidence import Evidence, evidence
 from cutline.metrics.intervals.proportions import Interval, Z, proportion_interval, share_interval
 from cutline.metrics.intervals.rates import bin_intervals, precision_interval, recall_interval
@@ -19,8 +20,10 @@ __all__ = [
     "auc_estimate",
     "bin_intervals",
     "evidence",
+    "precision_band",
     "precision_interval",
     "proportion_interval",
+    "recall_band",
     "recall_interval",
     "share_interval",
 ]

@@ -60,12 +60,31 @@ def evidence(ranking: Ranking, ladder: Ladder, stop: Floats | float, start: Floa
     return Evidence(cases, np.where(measurable, grain, next_grain))
 
 
+def side_by_side(ranking: Ranking, positives: Evidence, negatives: Evidence) -> tuple[Evidence, Evidence]:
+    """The two classes in one stretch of the list, neither with a finer grain than the other gives reason to expect.
+
+    A few rows often lack the heavy weights that their class has, and then look more certain than they are.
+    """
+    if not is_sampled(ranking):
+        return positives, negatives
+    seen = np.maximum(*(np.where(np.greater(part.cases, 0), part.grain, 0) for part in (positives, negatives)))
+    first, second = (
+        part._replace(grain=np.maximum(part.grain, np.minimum(seen, _average_grain(ranking, ladder))))
+        for part, ladder in ((positives, ranking.positives), (negatives, ranking.negatives))
+    )
+    return first, second
+
+
+def _average_grain(ranking: Ranking, ladder: Ladder) -> float:
+    return float(squares(ranking, ladder, ladder.total)) / ladder.total if ladder.rows else 1.0
+
+
 def _pro_rata(ranking: Ranking, ladder: Ladder, cases: Floats | float) -> tuple[Floats, Floats]:
     """`squares`, taking all the rows of a tie in equal part so that their order is of no account; and its grain."""
     key = ladder.key_at(cases)
     before, through = ladder.cases(ladder.rows_before(key)), ladder.cases(ladder.rows_through(key))
     above = squares(ranking, ladder, before)
     tied = squares(ranking, ladder, through) - above
-    average = squares(ranking, ladder, ladder.total) / ladder.total  # for rows too light to show in the running sums
+    average = _average_grain(ranking, ladder)  # for rows too light to show in the running sums
     grain = np.where(tied > 0, tied / np.where(tied > 0, through - before, 1), average)
     return above + (cases - before) * grain, grain

@@ -1,5 +1,8 @@
 """Intervals for a share, in closed form. Arrays give arrays, with NaN where a share is undefined."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,6 +12,7 @@ from cutline.metrics.intervals.evidence import Evidence
 Interval = tuple[float, float]
 
 Z = 1.959963984540054
+MOST_WIDENING = 1.6
 RARE_COUNTS = 0.0, 1.0, 2.0, 3.0, 4.0
 RARE_MEANS = 0.0, 0.051293, 0.355362, 0.817691, 2.1
 """The Poisson means that reach each rare count one time in twenty. The last hands over to Wilson's own bound."""
@@ -31,6 +35,22 @@ def share_interval(part: Evidence, rest: Evidence, z: float = Z) -> tuple[Floats
     ends = np.array(proportion_interval(hits, hits + rest.observations, z))
     low, high = ends * part.grain / (ends * part.grain + (1 - ends) * rest.grain)
     return low, high
+
+
+def fixed_size_z(picks: Sequence[tuple[Evidence, Evidence]], marginal: float, z: float = Z) -> float:
+    """What takes the place of `z` for the positives and negatives in lists of a fixed size.
+
+    There, a chance gain of one case pushes out another, which is positive at the `marginal` rate of the list's end. The
+    binomial variance is right only if that is the rate of the whole list.
+    """
+    actual = binomial = 0.0
+    for pair in picks:
+        cases = [float(part.cases + part.grain) for part in pair]  # one more of each, so that neither variance is 0
+        positives, negatives = (count * float(part.grain) for count, part in zip(cases, pair, strict=True))
+        rate = cases[0] / sum(cases)
+        actual += (1 - marginal) ** 2 * positives + marginal**2 * negatives
+        binomial += (1 - rate) ** 2 * positives + rate**2 * negatives
+    return z * math.sqrt(min(max(actual / binomial, 1.0), MOST_WIDENING**2)) if binomial else z
 
 
 def count_interval(count: Floats) -> tuple[Floats, Floats]:

@@ -4,24 +4,40 @@ import math
 
 import numpy as np
 
-from cutline.metrics.arrays import Floats
+from cutline.metrics.arrays import Floats, ratio
 from cutline.metrics.cut import Place
-from cutline.metrics.intervals.evidence import Evidence, evidence
-from cutline.metrics.intervals.proportions import Interval, count_interval, share_interval, single
+from cutline.metrics.intervals.evidence import Evidence, evidence, is_sampled, side_by_side
+from cutline.metrics.intervals.proportions import Interval, Z, count_interval, fixed_size_z, share_interval, single
 from cutline.metrics.ranking import Ranking
 from cutline.metrics.reliability import Bins, Reliability
+
+NEIGHBOURS = 4
 
 
 def flagged_evidence(ranking: Ranking, place: Place) -> tuple[Evidence, Evidence]:
     """The positives and the negatives above a cut; for several lists, their total."""
     flagged = place.flagged
     tp, fp = float(np.sum(flagged.positives)), float(np.sum(flagged.negatives))
-    return evidence(ranking, ranking.positives, tp), evidence(ranking, ranking.negatives, fp)
+    found, false_alarms = evidence(ranking, ranking.positives, tp), evidence(ranking, ranking.negatives, fp)
+    if place.squares and is_sampled(ranking):  # these rows are not the best of all the lists pooled
+        found, false_alarms = (
+            Evidence(part.cases, squares / part.cases) if part.cases and squares > 0 else part
+            for part, squares in zip((found, false_alarms), place.squares, strict=True)
+        )
+    return side_by_side(ranking, found, false_alarms)
 
 
-def precision_interval(ranking: Ranking, place: Place, negative_weight: float = 1.0) -> Interval | None:
+def precision_interval(
+    ranking: Ranking, place: Place, negative_weight: float = 1.0, *, fixed_size: bool = False
+) -> Interval | None:
+    """`fixed_size` is for a top k, whose end moves by chance."""
     found, false_alarms = flagged_evidence(ranking, place)
-    return single(share_interval(found, false_alarms.repeated(negative_weight)))
+    picks, z = (found, false_alarms.repeated(negative_weight)), Z
+    if fixed_size and found.cases and false_alarms.cases:
+        overall = float(found.cases / (found.cases + picks[1].cases))
+        marginal = _precision_around(ranking, false_alarms, negative_weight)
+        z = fixed_size_z([picks], marginal) if marginal < overall else Z
+    return single(share_interval(*picks, z))
 
 
 def recall_interval(
@@ -59,4 +75,14 @@ def bin_intervals(
         splits = ladder.cases(reliability.rows_above_edges(ladder, bins.edges))
         start, stop = np.minimum(splits[:-1], splits[1:]), np.maximum(splits[:-1], splits[1:])
         classes.append(evidence(ranking, ladder, stop, start))
-    return share_interval(classes[0], classes[1].repeated(negative_weight))
+    positives, negatives = side_by_side(ranking, *classes)
+    return share_interval(positives, negatives.repeated(negative_weight))
+
+
+def _precision_around(ranking: Ranking, false_alarms: Evidence, negative_weight: float) -> float:
+    """Of the stretch of the list that surrounds the last of these negatives."""
+    reach = float(max(false_alarms.cases / 3, NEIGHBOURS * false_alarms.grain))
+    first, last = ranking.negatives.key_at(false_alarms.cases + np.array([-reach, reach]))
+    above, through = ranking.before(first), ranking.through(last)
+    known = float(through.known(negative_weight) - above.known(negative_weight))
+    return ratio(float(through.positives - above.positives), known) or 0.0

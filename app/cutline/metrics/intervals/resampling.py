@@ -9,7 +9,7 @@ from cutline.metrics.ladder import Ladder
 from cutline.metrics.ranking import Ranking
 
 SEED = 1981
-TAIL = 0.025
+TAIL = 0.0175  # a sample's average precision runs high, so 0.025 covers too rarely; see benchmarks/coverage.py
 PSEUDO_ROW = 0.5
 
 
