@@ -31,7 +31,7 @@ def figures_with_intervals(
     ranking, figures = scored.ranking, score_figures(scored, place.confusion(negative_weight), negative_weight)
     auc, average = auc_estimate(ranking, scored.areas.roc_auc), figures["average_precision"]
     cut = figures.pop("cut") | {
-        "precision_interval": precision_interval(ranking, place, negative_weight),
+        "precision_interval": precision_interval(ranking, place, negative_weight, fixed_size=fixed_size),
         "recall_interval": recall_interval(ranking, place, negative_weight, fixed_size=fixed_size),
     }
     resampled = None if average is None else Resamples(ranking).average_precision_interval(average, negative_weight)

@@ -1,7 +1,9 @@
 """How sure the figures are. The intervals at the cut need no slow work; see `metrics.intervals`."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
+from cutline.analysis.content import Figure
 from cutline.analysis.formats import percent, span
 from cutline.analysis.slow import slow
 from cutline.analysis.snapshot import Snapshot
@@ -17,13 +19,25 @@ def likely(interval: Interval | None, write: Callable[[float], str] = percent) -
     return f"likely {span(interval, write)}" if interval else ""
 
 
+def with_interval(figure: Figure, interval: Interval | None, write: Callable[[float], str] = percent) -> Figure:
+    if interval is None:
+        return figure
+    meaning = f"Other cases of the same kind would give another figure: the true one is {likely(interval, write)}"
+    return figure._replace(meaning=f"{figure.meaning} {meaning} (95% interval).", detail=likely(interval, write))
+
+
+def has_fixed_size(snapshot: Snapshot) -> bool:
+    return not isinstance(snapshot.settings.cut, Threshold)
+
+
 def precision_interval(snapshot: Snapshot) -> Interval | None:
-    return intervals.precision_interval(snapshot.scored.ranking, snapshot.place, snapshot.weight)
+    ranking, fixed_size = snapshot.scored.ranking, has_fixed_size(snapshot)
+    return intervals.precision_interval(ranking, snapshot.place, snapshot.weight, fixed_size=fixed_size)
 
 
 def recall_interval(snapshot: Snapshot) -> Interval | None:
-    fixed_size = not isinstance(snapshot.settings.cut, Threshold)
-    return intervals.recall_interval(snapshot.scored.ranking, snapshot.place, snapshot.weight, fixed_size=fixed_size)
+    ranking, fixed_size = snapshot.scored.ranking, has_fixed_size(snapshot)
+    return intervals.recall_interval(ranking, snapshot.place, snapshot.weight, fixed_size=fixed_size)
 
 
 @slow(STEP)
@@ -31,12 +45,18 @@ def auc_estimate(scored: Scored) -> AucEstimate:
     return intervals.auc_estimate(scored.ranking, scored.areas.roc_auc)
 
 
-@slow(STEP)
-def resamples(scored: Scored) -> Resamples:
-    return Resamples(scored.ranking)
-
-
 def average_precision_interval(scored: Scored, negative_weight: float) -> Interval | None:
     """Slow the first time, whatever the weight."""
-    value = scored.areas.average_precision(negative_weight)
-    return None if value is None else resamples(scored).average_precision_interval(value, negative_weight)
+    return _average_precision_intervals(scored)(negative_weight)
+
+
+@slow(STEP)
+def _average_precision_intervals(scored: Scored) -> Callable[[float], Interval | None]:
+    areas, drawn = scored.areas, Resamples(scored.ranking) if scored.ranking.positives.rows else None
+
+    @lru_cache(maxsize=2)
+    def at_weight(negative_weight: float) -> Interval | None:
+        value = areas.average_precision(negative_weight)
+        return None if drawn is None or value is None else drawn.average_precision_interval(value, negative_weight)
+
+    return at_weight

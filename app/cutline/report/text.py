@@ -1,4 +1,4 @@
-"""The summary as plain text."""
+"""The summary as plain text: the answer first, then what to beware of, then the figures."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -6,30 +6,38 @@ from itertools import islice
 
 from cutline.analysis.content import Figure, Section, Table
 from cutline.analysis.description import description, score_name
-from cutline.analysis.findings import findings
+from cutline.analysis.findings import TITLES, findings
 from cutline.analysis.formats import Number
 from cutline.analysis.overview.figures import figures
 from cutline.analysis.overview.headline import headline, notes
 from cutline.analysis.overview.matrix import matrix_table, rates
+from cutline.analysis.overview.purpose import lead
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics import topics
 from cutline.analysis.what_if import what_if
 
 WIDTH = 100
 MOST_TABLE_ROWS = 25
+INDENT = "  "
+LIKELY = "“Likely” gives a 95% interval: the range that the true figure, for cases like these, very probably lies in."
 
 
 def text_summary(snapshot: Snapshot, *, basic: bool) -> str:
-    lines = list(_file_lines(snapshot))
-    for name in snapshot.study.scores:
-        lines += ["", *_score_lines(snapshot.but(score=name), basic=basic)]
+    blocks = [list(_file_lines(snapshot))]
     if not basic:
-        if found := findings(snapshot):
-            lines += ["", "Findings", *(_wrapped(f"- {finding.text}") for finding in found)]
-        for topic in topics():
-            if topic.is_in_use(snapshot):
-                lines += ["", topic.question, *_section_lines(topic.section(snapshot))]
-    return "\n".join(lines)
+        blocks += [_headed("In short", _answer_lines(snapshot)), *_finding_blocks(snapshot)]
+    for name in snapshot.study.scores:
+        view = snapshot.but(score=name)
+        blocks.append(_headed(f"Score: {score_name(view, name)}", _score_lines(view, basic=basic)))
+    if not basic:
+        in_use = [topic for topic in topics() if topic.is_in_use(snapshot)]
+        blocks += [_headed(topic.question, _section_lines(topic.section(snapshot))) for topic in in_use]
+        blocks.append([_wrapped(LIKELY, "")])
+    return "\n\n".join(map("\n".join, blocks))
+
+
+def _headed(heading: str, lines: Iterator[str]) -> list[str]:
+    return [heading, "-" * len(heading), *lines]
 
 
 def _file_lines(snapshot: Snapshot) -> Iterator[str]:
@@ -43,39 +51,56 @@ def _file_lines(snapshot: Snapshot) -> Iterator[str]:
         yield f"Only rows where {' and '.join(map(str, filters))}"
 
 
+def _answer_lines(snapshot: Snapshot) -> Iterator[str]:
+    sentence, blind_spot = lead(snapshot)
+    by = f"By {score_name(snapshot, snapshot.settings.score)}: " if len(snapshot.study.scores) > 1 else ""
+    yield from _paragraphs(what_if(snapshot), by + sentence, *notes(snapshot), blind_spot)
+
+
+def _finding_blocks(snapshot: Snapshot) -> Iterator[list[str]]:
+    if found := findings(snapshot):
+        items = (f"{at}. {TITLES[finding.code]}. {finding.text}" for at, finding in enumerate(found, start=1))
+        yield _headed("Findings", (_wrapped(item, hanging="   ") for item in items))
+
+
 def _score_lines(snapshot: Snapshot, *, basic: bool) -> Iterator[str]:
-    yield f"Score: {score_name(snapshot, snapshot.settings.score)}"
-    sentences = what_if(snapshot), headline(snapshot), *notes(snapshot)
-    yield from map(_wrapped, filter(None, sentences))
-    yield from _figure_lines([*figures(snapshot), *rates(snapshot)])
+    if basic or len(snapshot.study.scores) > 1:
+        yield from _paragraphs(what_if(snapshot), headline(snapshot), *notes(snapshot))
     yield from _table_lines(matrix_table(snapshot))
+    yield from _figure_lines([*rates(snapshot, with_intervals=not basic), *figures(snapshot, with_intervals=not basic)])
 
 
 def _section_lines(section: Section) -> Iterator[str]:
-    yield from map(_wrapped, (section.answer, *section.notes))
+    yield from _paragraphs(section.answer, *section.notes)
     yield from _figure_lines(section.figures)
     for table in section.tables:
         yield from _table_lines(table)
 
 
 def _figure_lines(shown: Sequence[Figure]) -> Iterator[str]:
-    width = max((len(figure.label) for figure in shown), default=0)
+    if shown:
+        yield ""
+    names, values = (max((len(figure[at]) for figure in shown), default=0) for at in (0, 1))
     for label, value, meaning, detail in shown:
         undefined = isinstance(value, Number) and value.value is None
-        yield f"    {label:<{width}}  {value}  {meaning if undefined else detail}".rstrip()
+        yield f"{INDENT}{label:<{names}}  {value:>{values}}  {meaning if undefined else detail}".rstrip()
 
 
 def _table_lines(table: Table) -> Iterator[str]:
     rows = [table.columns, *islice(table.rows, MOST_TABLE_ROWS)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     numeric = [isinstance(cell, Number) for cell in rows[-1]]
-    yield f"  {table.title}"
+    yield from ("", INDENT + table.title)
     for row in rows:
         cells = (c.rjust(w) if right else c.ljust(w) for c, w, right in zip(row, widths, numeric, strict=True))
-        yield f"    {'  '.join(cells)}".rstrip()
+        yield f"{INDENT * 2}{'  '.join(cells)}".rstrip()
     if len(table.rows) > MOST_TABLE_ROWS:
-        yield f"    and {len(table.rows) - MOST_TABLE_ROWS:,} more rows"
+        yield f"{INDENT * 2}and {len(table.rows) - MOST_TABLE_ROWS:,} more rows"
 
 
-def _wrapped(sentence: str) -> str:
-    return textwrap.fill(sentence, WIDTH, initial_indent="  ", subsequent_indent="  ")
+def _paragraphs(*sentences: str) -> Iterator[str]:
+    return (_wrapped(sentence) for sentence in sentences if sentence)
+
+
+def _wrapped(sentence: str, indent: str = INDENT, hanging: str = "") -> str:
+    return textwrap.fill(sentence, WIDTH, initial_indent=indent, subsequent_indent=indent + hanging)

@@ -1,19 +1,27 @@
 """The ROC and precision-recall charts."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from cutline.analysis import cutting
-from cutline.analysis.charts import Axis, Chart, Describe, Ink, Line, Mark, Marker, Range, Track
+from cutline.analysis.charts import Axis, Band, Chart, Describe, Ink, Line, Mark, Marker, Range, Track
 from cutline.analysis.formats import count, percent, score
 from cutline.analysis.snapshot import Snapshot
 from cutline.metrics import Curve, outline
 from cutline.metrics.arrays import Floats
+from cutline.metrics.intervals import precision_band, recall_band
 
 WHOLE: Range = (0.0, 1.0)
 TOP_VIEW = 3  # "the top" reaches this many times as far as the cut
 FILE_ITSELF = "the file itself"
+LIKELY = "likely range"
+
+
+@dataclass(frozen=True)
+class Bands:
+    shown: bool = False
 
 
 def roc_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
@@ -25,6 +33,8 @@ def roc_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
     if (real := snapshot.without_what_if) and real.study is not snapshot.study:
         ghost = points_of(real)
         marks.append(Line(ghost.false_positive_rate, ghost.recall, ink=Ink.GHOST, name=FILE_ITSELF))
+    if _has_band(snapshot):
+        marks.append(Band(points.false_positive_rate, *recall_band(points, snapshot.scored.outline), name=LIKELY))
     line = Line(points.false_positive_rate, points.recall, describe=describe_cuts(snapshot, points))
     return Chart(
         "ROC curve",
@@ -55,6 +65,10 @@ def precision_recall_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOL
     if real := snapshot.without_what_if:
         ghost = points_of(real)
         marks.append(Line(ghost.recall, drawn_precision(ghost, 1.0), ink=Ink.GHOST, name=FILE_ITSELF))
+    if _has_band(snapshot):
+        marks.append(
+            Band(points.recall, *precision_band(points, snapshot.scored.outline, snapshot.weight), name=LIKELY)
+        )
     line = Line(points.recall, drawn_precision(points, snapshot.weight), describe=describe_cuts(snapshot, points))
     return Chart(
         "Precision–recall curve",
@@ -95,6 +109,10 @@ def describe_cuts(snapshot: Snapshot, points: Curve) -> Describe:
         )
 
     return describe
+
+
+def _has_band(snapshot: Snapshot) -> bool:
+    return snapshot.settings.of(Bands).shown and snapshot.scored.areas.roc_auc is not None
 
 
 def _top_range(rate: float | None, rows: int) -> Range:

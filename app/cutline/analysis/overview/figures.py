@@ -2,11 +2,17 @@
 
 from cutline.analysis.content import Figure
 from cutline.analysis.formats import count, measure, percent
+from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.uncertainty import auc_estimate, average_precision_interval, with_interval
 
 
-def figures(snapshot: Snapshot) -> tuple[Figure, ...]:
-    return tuple(figure(snapshot) for figure in (roc_auc, average_precision, trapezoid_area, base_rate, brier))
+def figures(snapshot: Snapshot, *, with_intervals: bool = True) -> tuple[Figure, ...]:
+    auc, average, scored = roc_auc(snapshot), average_precision(snapshot), snapshot.scored
+    if with_intervals:
+        auc = with_interval(auc, if_ready(lambda: auc_estimate(scored).interval), measure)
+        average = with_interval(average, if_ready(lambda: average_precision_interval(scored, snapshot.weight)), measure)
+    return auc, average, trapezoid_area(snapshot), base_rate(snapshot), brier(snapshot)
 
 
 def roc_auc(snapshot: Snapshot) -> Figure:

@@ -1,13 +1,18 @@
 """The result at the cut, in the user's own words."""
 
+import numpy as np
+
 from cutline.analysis import cutting
 from cutline.analysis.formats import count, percent, span
 from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.uncertainty import likely
 from cutline.metrics import Threshold, Top
+from cutline.metrics.arrays import ratios
+from cutline.metrics.intervals import Interval
 
 
-def headline(snapshot: Snapshot) -> str:
-    """7 of your top 50 passed (14%). Picking at random finds 0.5."""
+def headline(snapshot: Snapshot, interval: Interval | None = None) -> str:
+    """7 of your top 50 passed (14%, likely 7.0% to 26%). Picking at random finds 0.5."""
     matrix, cut = snapshot.matrix, snapshot.settings.cut
     if not matrix.size:
         return f"No case is above your cut ({cutting.name(snapshot)})."
@@ -22,9 +27,15 @@ def headline(snapshot: Snapshot) -> str:
     among = f" of the {count(matrix.tp + matrix.fp)} with an outcome" if matrix.no_outcome else ""
     return (
         f"{'About ' if matrix.splits_tie else ''}{count(matrix.tp)} of {picked} {snapshot.words.did(matrix.tp)} "
-        f"({percent(matrix.precision)}{among}). "
-        f"Picking at random finds {count((matrix.tp + matrix.fp) * (matrix.base_rate or 0))}."
+        f"({percent(matrix.precision)}{among}{f', {likely(interval)}' if interval else ''}). "
+        f"Picking at random finds {count(_found_at_random(snapshot))}."
     )
+
+
+def _found_at_random(snapshot: Snapshot) -> float:
+    """Among as many cases with an outcome, list by list."""
+    flagged, whole, weight = snapshot.place.flagged, snapshot.place.whole, snapshot.weight
+    return float(np.nansum(flagged.known(weight) * ratios(whole.positives, whole.known(weight))))
 
 
 def notes(snapshot: Snapshot) -> tuple[str, ...]:

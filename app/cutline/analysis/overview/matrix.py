@@ -7,6 +7,7 @@ from cutline.analysis.content import Figure, Table
 from cutline.analysis.formats import count, measure, percent, times
 from cutline.analysis.listing import Cell
 from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.uncertainty import precision_interval, recall_interval, with_interval
 from cutline.metrics import NEGATIVE, NO_OUTCOME, POSITIVE
 from cutline.metrics.arrays import ratio
 
@@ -41,7 +42,7 @@ def cells(snapshot: Snapshot) -> dict[Cell, CellFigure]:
     return result
 
 
-def rates(snapshot: Snapshot) -> tuple[Figure, ...]:
+def rates(snapshot: Snapshot, *, with_intervals: bool = True) -> tuple[Figure, ...]:
     matrix, words = snapshot.matrix, snapshot.words
     tp, fp, empty = count(matrix.tp), count(matrix.fp), "No case with an outcome is above the cut."
     no_positives = f"There are no {words.positives}."
@@ -84,9 +85,13 @@ def rates(snapshot: Snapshot) -> tuple[Figure, ...]:
             "No case has an outcome.",
         ),
     ]
-    return tuple(
+    precision, recall, *others = (
         Figure(name, text, reason if text.value is None else meaning) for name, text, meaning, reason in explained
     )
+    if with_intervals:
+        precision = with_interval(precision, precision_interval(snapshot))
+        recall = with_interval(recall, recall_interval(snapshot))
+    return precision, recall, *others
 
 
 def matrix_table(snapshot: Snapshot) -> Table:

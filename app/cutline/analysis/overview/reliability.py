@@ -9,7 +9,9 @@ from cutline.analysis.charts import Axis, Bars, Chart, Dots, Ink, Line, Mark, Ma
 from cutline.analysis.formats import compact, count, percent, score
 from cutline.analysis.overview.curves import FILE_ITSELF
 from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.uncertainty import likely
 from cutline.metrics import Bins, Cut, Threshold
+from cutline.metrics.intervals import bin_intervals
 
 BINS = 10
 FLOOR, TALLEST_BAR = -0.24, 0.12  # the counts have a strip of their own, below 0%
@@ -29,13 +31,15 @@ def bins_of(snapshot: Snapshot) -> Bins:
 def reliability_chart(snapshot: Snapshot) -> Chart:
     reliability, words, bins = snapshot.scored.reliability, snapshot.words, bins_of(snapshot)
     filled = np.flatnonzero(bins.cases > 0)
+    low, high = bin_intervals(snapshot.scored.ranking, reliability, bins, snapshot.weight)
 
     def describe(at: int) -> str:
         at = int(filled[at])
         found = bins.positives[at]
         return (
             f"Scores from {score(bins.edges[at])} to {score(bins.edges[at + 1])}, {score(bins.mean_score[at], 3)} on "
-            f"average\n{count(found)} of {count(bins.cases[at])} {words.did(found)} ({percent(bins.observed_rate[at])})"
+            f"average\n{count(found)} of {count(bins.cases[at])} {words.did(found)} "
+            f"({percent(bins.observed_rate[at])}, {likely((low[at], high[at]))})"
         )
 
     cases = bins.cases[filled]
@@ -58,9 +62,12 @@ def reliability_chart(snapshot: Snapshot) -> Chart:
         title,
         Axis("Score", reliability.span, unit="number"),
         Axis("Share that " + words.did() if len(words.did()) < 16 else "Observed share", (FLOOR, 1.0), lowest_tick=0),
-        (*marks, Line(x, y), Dots(x, y, describe=describe)),
+        (*marks, Line(x, y), Dots(x, y, low[filled], high[filled], describe=describe)),
         score_marker(snapshot),
-        meaning=f"Cases are grouped by score, and each dot is the share of a group that {words.did()}. {meaning}",
+        meaning=(
+            f"Cases are grouped by score. Each dot is the share of a group that {words.did()}, and its whisker the "
+            f"likely range of the true share. {meaning}"
+        ),
         legend="top left",
     )
 

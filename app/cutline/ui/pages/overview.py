@@ -2,8 +2,11 @@
 
 from PySide6.QtWidgets import QGridLayout, QSplitter, QWidget
 
-from cutline.analysis.overview.curves import precision_recall_chart, roc_chart
-from cutline.ui.panels.charts import ChartPanel, ReliabilityPanel
+from cutline.analysis.content import Finding
+from cutline.analysis.listing import Showing
+from cutline.analysis.overview.curves import Bands, precision_recall_chart, roc_chart
+from cutline.ui.panels.charts import CurvePanel, ReliabilityPanel
+from cutline.ui.panels.findings import Findings
 from cutline.ui.panels.headline import Headline
 from cutline.ui.panels.matrix import Matrix
 from cutline.ui.panels.ranked_list import RankedList
@@ -15,8 +18,9 @@ from cutline.ui.widgets.layout import column
 class Page(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
+        self._store, self.findings = store, Findings(store, self._follow)
         self.headline, self.ranked_list = Headline(store), RankedList(store)
-        self.roc, self.precision_recall = ChartPanel(store, roc_chart), ChartPanel(store, precision_recall_chart)
+        self.roc, self.precision_recall = CurvePanel(store, roc_chart), CurvePanel(store, precision_recall_chart)
         self.reliability, self.matrix = ReliabilityPanel(store), Matrix(store)
         quarters = QWidget()
         grid = QGridLayout(quarters)
@@ -30,4 +34,24 @@ class Page(QWidget):
         halves.addWidget(Card.around(self.ranked_list))
         halves.addWidget(quarters)
         halves.setSizes([3500, 6500])
-        column(self.headline, (halves, 1), parent=self)
+        column(self.headline, self.findings, (halves, 1), parent=self, gap=4)
+
+    def _follow(self, finding: Finding) -> None:
+        """Lead to the view that shows a finding."""
+        store, table = self._store, self.ranked_list.table
+        match finding.code:
+            case "below_chance":
+                aucs = {name: each.areas.roc_auc for name, each in store.snapshot.study.scored.items()}
+                reversed_ = {name: auc for name, auc in aucs.items() if auc is not None and auc < 0.5}
+                if reversed_ and store.settings.score not in reversed_:
+                    store.change("choosing the score", score=min(reversed_, key=reversed_.__getitem__))
+                self.headline.offer_button.setFocus()
+            case "ties_at_cut":
+                store.set_options("filtering the list", Showing())
+                if table.excerpt is not None:
+                    table.scroll_to(table.excerpt.cut_positions[0], margin=table.rows_in_view)
+                table.setFocus()
+            case "few_positives":
+                store.set_options("shading the likely range", Bands(shown=True))
+            case _:
+                store.page_wanted.emit(finding.page)

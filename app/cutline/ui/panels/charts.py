@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from cutline.analysis.charts import Chart
+from cutline.analysis.overview.curves import Bands
 from cutline.analysis.overview.reliability import Binning, reliability_chart
 from cutline.analysis.snapshot import Snapshot
 from cutline.ui import theme
@@ -25,6 +26,20 @@ class ChartPanel(View):
 
     def draw(self, snapshot: Snapshot) -> None:
         self.card.show_chart(self._chart_of(snapshot))
+
+
+class CurvePanel(ChartPanel):
+    def __init__(self, store: Store, chart_of: Callable[[Snapshot], Chart]) -> None:
+        self.band = QCheckBox("Range")
+        self.band.setFont(theme.font(0.9))
+        self.band.setAccessibleName("Show the likely range of the curves")
+        self.band.setToolTip(tip("Shade the range in which each point of the true curve likely lies (95%)."))
+        self.band.clicked.connect(lambda shown: store.set_options("shading the likely range", Bands(shown)))
+        super().__init__(store, chart_of, self.band)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        self.band.setChecked(snapshot.settings.of(Bands).shown)
+        super().draw(snapshot)
 
 
 class ReliabilityPanel(ChartPanel):

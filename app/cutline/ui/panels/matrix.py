@@ -65,7 +65,10 @@ class Matrix(View):
             Cell(label, flagged): CellButton(Cell(label, flagged)) for flagged in (True, False) for label in LABEL_INKS
         }
         self.headings = {label: Text(scale=0.95) for label in LABEL_INKS}
-        self.cut_name, self.rates = Text(lines=2, bold=True, scale=0.95), Figures(scale=1.1, per_row=3)
+        self.cut_name, self.rates = (
+            Text(lines=2, bold=True, scale=0.95),
+            Figures(scale=1.1, per_row=3, widths=(9, 5, 3)),
+        )
         self._grid = grid = QGridLayout()
         grid.setSpacing(2)
         grid.addWidget(self.cut_name, 1, 0)
@@ -94,7 +97,8 @@ class Matrix(View):
             button.setChecked(cell == snapshot.settings.of(Showing).cell)
             if cell in figures:
                 button.show_figure(figures[cell])
-        self.rates.show_figures(rates(snapshot))
+        shown = rates(snapshot)
+        self.rates.show_figures([*shown[::2], *shown[1::2]])  # the two with intervals share the wide column
 
     def _toggle(self, cell: Cell, *_: object) -> None:
         self.store.set_options(

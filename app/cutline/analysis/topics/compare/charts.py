@@ -1,0 +1,83 @@
+"""All the scores on one chart."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from cutline.analysis import cutting
+from cutline.analysis.charts import Axis, Bars, Chart, Describe, Ink, Line, Mark, Marker, Range
+from cutline.analysis.formats import count
+from cutline.analysis.overview.curves import WHOLE, Bands
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.compare.leads import Leads
+from cutline.analysis.words import shortened
+from cutline.metrics import Cut, Threshold
+
+FLOOR, STRIP = -0.14, 0.05  # the leader has a strip of its own, below 0%
+NAMED = 0.22  # the share of that strip from which a stretch has room for a name
+
+
+def overlaid(
+    chart_of: Callable[[Snapshot, Range, Range], Chart],
+    snapshot: Snapshot,
+    names: list[str],
+    x: Range = WHOLE,
+    y: Range = WHOLE,
+) -> Chart:
+    """One of the Overview's curves, with a line for each score. The cut is shown on the present one."""
+    plain = snapshot.but(options=snapshot.settings.having(Bands()).options)
+    charts = {name: chart_of(plain.but(score=name), x, y) for name in names}
+    own = charts[snapshot.settings.score]
+    marks: list[Mark] = [replace(mark, name="") for mark in own.marks if mark.ink is Ink.CHANCE]
+    for name, chart in charts.items():
+        line = chart.marks[-1]
+        marks.append(replace(line, ink=ink_of(snapshot, name), name=name, describe=_named(name, line.describe)))
+    return replace(own, marks=tuple(marks), zoomed=partial(overlaid, chart_of, snapshot, names))
+
+
+def leads_chart(snapshot: Snapshot, views: list[Snapshot], leads: Leads | None) -> Chart:
+    """Empty while `leads` is not there."""
+    names, words, marks = [view.settings.score for view in views], snapshot.words, list[Mark]()
+    per, longest = snapshot.study.scope.per, max(cutting.extent(views[0]), 1.0)
+    if leads:
+
+        def describe(at: int) -> str:
+            found = (f"{shortened(name)} finds {count(row[at])}" for name, row in zip(names, leads.found, strict=True))
+            return "\n".join([f"Top {count(leads.sizes[at])}", *found])
+
+        stretches = leads.stretches(list(range(len(views))))
+        for at, name in enumerate(names):
+            ink = ink_of(snapshot, name)
+            left, right = np.reshape([own[1:] for own in stretches if own.leader == at], (-1, 2)).T
+            labels = tuple(shortened(name, 14) if span > longest**NAMED else "" for span in (right / left).tolist())
+            marks.append(Bars(left, right, np.full(len(left), STRIP), labels, FLOOR, ink=ink))
+            marks.append(Line(leads.sizes, leads.share_of_possible[at], ink=ink, name=name, describe=describe))
+
+    def cut_at(size: float) -> Cut:
+        size, lists = round(size), snapshot.scored.lists
+        if lists and isinstance(snapshot.settings.cut, Threshold):  # its depth counts the cases of all the lists
+            size = float(np.minimum(lists.whole.size(snapshot.weight), size).sum())
+        return cutting.at_depth(snapshot, size)
+
+    return Chart(
+        "Who leads at each length of list",
+        Axis(f"Cases picked per {shortened(str(per))}" if per else "Cases picked", (1.0, longest), "number", log=True),
+        Axis("Found, of the most possible", (FLOOR, 1.0), lowest_tick=0),
+        tuple(marks),
+        Marker(max(cutting.depth(views[0]), 1.0), None, cutting.name(views[0]), cut_at),
+        meaning=(
+            f"For each length of list, the {words.positives} that each score finds, as a share of what a perfect score "
+            "would find. The strip at the foot has the colour of the score that finds the most."
+        ),
+        legend="top left",
+    )
+
+
+def ink_of(snapshot: Snapshot, name: str) -> int:
+    return snapshot.study.dataset.roles.scores.index(name)
+
+
+def _named(name: str, describe: Describe | None) -> Describe | None:
+    return (lambda at: f"{shortened(name)}\n{describe(at)}") if describe else None

@@ -1,0 +1,65 @@
+"""The Compare page's content."""
+
+from collections.abc import Iterator
+
+from cutline.analysis import cutting
+from cutline.analysis.content import Section
+from cutline.analysis.formats import count, plural
+from cutline.analysis.overview.curves import precision_recall_chart, roc_chart
+from cutline.analysis.slow import if_ready
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.compare.charts import leads_chart, overlaid
+from cutline.analysis.topics.compare.duel import Duel, found
+from cutline.analysis.topics.compare.leads import Leads
+from cutline.analysis.topics.compare.options import rival_of
+from cutline.analysis.topics.compare.shared import on_shared_rows, with_equal_picks
+from cutline.analysis.topics.compare.tables import figures_table, picks_tables
+from cutline.analysis.topics.compare.verdict import advice, duel_figures, verdict, where_each_leads
+from cutline.analysis.words import shortened
+from cutline.data.refusal import Refusal
+from cutline.metrics import Threshold
+
+
+def section(snapshot: Snapshot, *, with_rows: bool = False) -> Section:
+    """`with_rows` gives the rows that only one score picks, in place of the curves and figures."""
+    names = list(snapshot.study.scores)
+    if len(names) == 1:
+        hint = "To compare two models, put the scores of both in one file, a column each, and add the second here."
+        return Section(f"There is only one score so far: {shortened(names[0])}.", (hint,))
+    rival = rival_of(snapshot)
+    try:
+        duel = Duel.against(snapshot, rival)
+    except Refusal as refusal:
+        return Section(str(refusal))
+    try:
+        shared = on_shared_rows(snapshot, names)
+    except Refusal:
+        names = [snapshot.settings.score, rival]
+        shared = on_shared_rows(snapshot, names)
+
+    known = {side.settings.score: side for side in duel.sides if side.study is shared.study}
+    views = [known.get(view.settings.score, view) for view in with_equal_picks(shared, names)]
+    leads = if_ready(lambda: Leads(views))
+    places = [names.index(side.settings.score) for side in duel.sides]
+    said = advice(duel), where_each_leads(duel, leads, places) if leads else "", *_caveats(snapshot, duel, views)
+    opening = verdict(duel), tuple(filter(None, said)), duel_figures(duel)
+    if with_rows:
+        return Section(*opening, tables=picks_tables(duel))
+    curves = (overlaid(chart_of, shared, names) for chart_of in (precision_recall_chart, roc_chart))
+    return Section(*opening, (leads_chart(shared, views, leads), *curves), (figures_table(views),))
+
+
+def _caveats(snapshot: Snapshot, duel: Duel, views: list[Snapshot]) -> Iterator[str]:
+    best, pair = max(views, key=found), [side.settings.score for side in duel.sides]
+    if all(found(view) < found(best) for view in views if view.settings.score in pair):
+        yield f"Of all {len(views)} scores, {shortened(best.settings.score)} finds the most here: {count(found(best))}."
+    if isinstance(snapshot.settings.cut, Threshold):
+        yield f"Your {cutting.name(snapshot)} is for {duel.names[0]}, so each score gets equally many picks."
+    if any(side.matrix.no_outcome for side in duel.sides):
+        first, second = (count(side.matrix.no_outcome) for side in duel.sides)
+        yield f"Picks with no outcome cannot count as found: {first} for {duel.names[0]}, {second} for {duel.names[1]}."
+    in_duel, in_all = duel.first.scored.ranking.rows, views[0].scored.ranking.rows
+    if duel.first.study is not snapshot.study:
+        yield f"Compared on the {plural(in_duel, 'row')} with both scores."
+    if in_all != in_duel:
+        yield f"The charts and the table use the {plural(in_all, 'row')} with every score."

@@ -1,0 +1,15 @@
+"""How the score is used."""
+
+from argparse import ArgumentParser, Namespace
+
+from cutline.analysis.overview.purpose import USES, Purpose
+from cutline.analysis.snapshot import Snapshot
+
+
+def add_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("how the score is used")
+    group.add_argument("--use", choices=list(USES), help="lead with the figure that fits this use (default: list)")
+
+
+def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
+    return snapshot.but(options=snapshot.settings.having(Purpose(options.use)).options) if options.use else snapshot

@@ -1,0 +1,67 @@
+"""Which score is best for the user's list."""
+
+from dataclasses import replace
+
+from cutline.analysis.content import Section
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.compare import TOPIC
+from cutline.analysis.topics.compare.options import Comparing, rival_of
+from cutline.analysis.topics.compare.section import section
+from cutline.data.guessing.profile import Kind
+from cutline.data.roles import MOST_SCORES
+from cutline.ui.pages.section import Place
+from cutline.ui.pages.views import ViewsPage
+from cutline.ui.store import Store
+from cutline.ui.widgets.inputs import Choice
+from cutline.ui.widgets.text import label, tip
+
+CURVES, PICKS = "Curves and figures", "Rows that only one picks"
+
+
+class Page(ViewsPage):
+    def __init__(self, store: Store) -> None:
+        self.score = Choice("Score to compare", lambda name: store.change("choosing the score", score=name))
+        self.rival = Choice("Score to compare it with", self._set_rival)
+        self.add = Choice("Add a score", self._add_score)
+        self.add.setPlaceholderText("Add a score…")
+        self.add.setToolTip(tip(f"Any column of numbers can be compared as a score, up to {MOST_SCORES} at once."))
+        self._for_two = label("  Compare"), self.score, label("with"), self.rival
+        super().__init__(store, TOPIC, (CURVES, PICKS), *self._for_two, self.add, None)
+
+    def section(self, snapshot: Snapshot) -> Section:
+        return section(snapshot, with_rows=self.view == PICKS)
+
+    def draw_controls(self, snapshot: Snapshot) -> None:
+        names, score = list(snapshot.study.scores), snapshot.settings.score
+        for control in self.tabs, *self._for_two:
+            control.setVisible(len(names) > 1)
+        if len(names) > 1:
+            self.score.show_choices([(name, name) for name in names], score)
+            self.rival.show_choices([(name, name) for name in names if name != score], rival_of(snapshot))
+        dataset = snapshot.study.dataset
+        roles = dataset.roles
+        taken = {*names, roles.outcome, roles.id, roles.weight, roles.count}
+        spare = [(name, name) for name, kind in dataset.kinds.items() if kind is Kind.NUMBER and name not in taken]
+        self.add.show_choices(spare, None)
+        self.add.setEnabled(bool(spare) and len(names) < MOST_SCORES)
+
+    def places(self, section: Section) -> list[Place]:
+        if not section.charts:
+            return super().places(section)
+        tall = 3 if len(section.tables[0].rows) <= 3 else 2
+        return [*((0, at, tall, 1) for at in range(3)), (tall, 0, 1 if tall == 3 else 2, 3)]
+
+    def _set_rival(self, name: str) -> None:
+        self.store.set_options("choosing the other score", Comparing(name))
+
+    def _add_score(self, name: str) -> None:
+        study = self.store.snapshot.study
+        roles, scope = study.dataset.roles, study.scope
+        roles = replace(
+            roles,
+            scores=(*roles.scores, name),
+            lower_is_better=scope.lower_is_better,
+            score_maximum=scope.score_maximum,
+        )
+        self.add.setCurrentIndex(-1)
+        self.store.reading_wanted.emit(study.dataset.source, roles)
