@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from project import from_apt, run
+from project import PIPED, from_apt, run
 
 TOOLS = from_apt({"Xvfb": "xvfb", "xdotool": "xdotool", "import": "imagemagick"})
 
@@ -18,9 +18,7 @@ TOOLS = from_apt({"Xvfb": "xvfb", "xdotool": "xdotool", "import": "imagemagick"}
 @contextmanager
 def running(*command: str | Path, **options: Any) -> Iterator[subprocess.Popen[bytes]]:
     """A program that runs, with its children, for as long as the block does."""
-    with subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, process_group=0, **options
-    ) as process:
+    with subprocess.Popen(command, process_group=0, **(PIPED | options)) as process:
         try:
             yield process
         finally:

@@ -36,6 +36,7 @@ VIAddVersionKey "LegalCopyright" ""
 !define MUI_UNICON "${ICON}"
 !define MUI_DIRECTORYPAGE_TEXT_TOP "Cutline will be installed for you alone, so you need no administrator rights. \
   An earlier version is replaced; your files and preferences are kept."
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${NSISDIR}\Contrib\Graphics\Wizard\nsis3-metro.bmp"
 !define MUI_FINISHPAGE_TITLE "Cutline is ready"
 !define MUI_FINISHPAGE_TEXT "You will find Cutline in the Start menu."
 !define MUI_FINISHPAGE_RUN "${PROGRAM}"

@@ -17,20 +17,17 @@ ICONS = BUILD / "icons"
 DIST = ROOT / "dist"
 VERSION: str = runpy.run_path(str(ROOT / "app" / "cutline" / "__init__.py"))["__version__"]
 NOTICES = "THIRD-PARTY-NOTICES.txt"
+PIPED: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+"""Under Wine, Python cannot start if its output goes to a file."""
 
 
 def run(*command: str | Path, **options: Any) -> str:
     """The command's output. If it fails, the build stops and shows that output."""
-    finished = subprocess.run(
-        command,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,  # a frozen program under Wine hangs unless its output is a pipe
-        encoding="utf-8",
-        errors="replace",
-        **{"stderr": subprocess.STDOUT, "timeout": 3600, **options},
-    )
+    settings = PIPED | {"encoding": "utf-8", "errors": "replace", "timeout": 3600} | options
+    finished = subprocess.run(command, **settings)
     if finished.returncode:
-        sys.exit(f"{finished.stdout}\nStopped with status {finished.returncode}: {' '.join(map(str, command))}")
+        output = finished.stdout + (finished.stderr or "")
+        sys.exit(f"{output}\nStopped with status {finished.returncode}: {' '.join(map(str, command))}")
     return str(finished.stdout)
 
 

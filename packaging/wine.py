@@ -18,7 +18,6 @@ _ICU = "78"
 _COMPILER = "x86_64-w64-mingw32-gcc"
 _FONT = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
 _UI_SETTINGS_KEY = r"HKLM\Software\Microsoft\WindowsRuntime\ActivatableClassId\Windows.UI.ViewManagement.UISettings"
-_FONTS_KEY = r"HKCU\Software\Wine\Fonts\Replacements"
 _DLL_OVERRIDES = "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=;ucrtbase=n,b;mscms=n"
 TOOLS = {
     **from_apt({"wine": "wine wine64 fonts-dejavu-core", _COMPILER: "gcc-mingw-w64-x86-64-win32", "Xvfb": "xvfb"}),
@@ -100,7 +99,6 @@ def fresh_wine(prefix: Path) -> Iterator[Wine]:
             wine.run("wineboot", "--init")
             wine.run("winecfg", "-v", "win10")
             wine.run("reg", "add", _UI_SETTINGS_KEY, "/v", "DllPath", "/d", "ui_settings.dll", "/f")
-            wine.run("reg", "add", _FONTS_KEY, "/v", "MS Shell Dlg", "/d", "DejaVu Sans", "/f")
             wine.stop()
             windows = prefix / "drive_c" / "windows"
             for library in _stand_ins().glob("*.dll"):

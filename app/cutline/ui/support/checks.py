@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QBuffer, QDeadlineTimer, QIODevice, QThread
 from PySide6.QtGui import QIcon, QImage, QPainter, QPdfWriter, QRawFont
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from cutline.data import Roles, Source, load
 from cutline.metrics import Areas, Ranking, Reliability, Threshold, Top, confusion
+from cutline.report.writing import Sheet, write_sheet
 from cutline.ui.window import MainWindow
 from cutline.ui.workspace import page_titles
 from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE, ICON
@@ -58,10 +60,19 @@ def computes_known_answers() -> None:
         expect(found is not None and math.isclose(found, known), f"{name} is {found}, but should be {known}")
 
 
-def reads(file_name: str) -> None:
-    dataset = load(Source(KNOWN_FILES / file_name), Roles(outcome="réussi", scores=("score",)))
+def reads(path: Path) -> None:
+    dataset = load(Source(path), Roles(outcome="réussi", scores=("score",)))
     expect(dataset.labels.tolist() == LABELS, "the outcomes were misread")
     expect(dataset.scores["score"].tolist() == SCORES, "the scores were misread")
+
+
+def writes_excel() -> None:
+    rows = list(zip(LABELS, SCORES, strict=True))
+    sheet = Sheet("Rows", ("réussi", "score"), len(rows), lambda start, stop: rows[start:stop])
+    with TemporaryDirectory(prefix="cutline-") as folder:
+        path = Path(folder, "written.xlsx")
+        write_sheet(path, sheet, Source(EIGHT_ROW_SAMPLE))
+        reads(path)
 
 
 def has_fonts_and_icon() -> None:
@@ -115,9 +126,10 @@ def writes_pdf_and_svg() -> None:
 
 CHECKS: dict[str, Callable[[], None]] = {
     "Computes known answers": computes_known_answers,
-    **{f"Reads {kind}": partial(reads, file_name) for kind, file_name in FORMATS.items()},
+    **{f"Reads {kind}": partial(reads, KNOWN_FILES / file_name) for kind, file_name in FORMATS.items()},
     "Finds its fonts and icon": has_fonts_and_icon,
     "Draws every page for the eight-row sample": partial(draws, EIGHT_ROW_SAMPLE, "1 of your top 2"),
     "Draws every page for the hiring sample": partial(draws, HIRING_SAMPLE, "of your top 50"),
+    "Writes Excel workbooks": writes_excel,
     "Writes PDF and SVG": writes_pdf_and_svg,
 }
