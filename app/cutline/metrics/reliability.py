@@ -9,6 +9,7 @@ from cutline.metrics.ladder import Ladder
 from cutline.metrics.ranking import Ranking
 
 BLOCK = 1 << 13
+MOST_KNOWN_SUMS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,7 @@ class Reliability:
         """The range of scores that the bins cover."""
         self._unit = max(map(abs, self.span)) or 1.0  # sums in this unit cannot overflow
 
+        self._known_sums: dict[tuple[Ladder, int], float] = {}
         self._running_sums, self._squared_errors = [], []
         for ladder, outcome in zip(self._classes, (1, 0), strict=True):
             sums, errors = [0.0], 0.0
@@ -95,8 +97,14 @@ class Reliability:
         return Bins(edges, cases[0], cases[1], means * self._unit)
 
     def _sum_of_best(self, ladder: Ladder, running: Floats, rows: int) -> float:
-        start = rows - rows % BLOCK
-        return float(running[rows // BLOCK]) + ladder.weighted_sum(self._in_units(ladder, start, rows), start)
+        """Remembered, since a new weight seldom moves the edges."""
+        if (total := self._known_sums.get((ladder, rows))) is None:
+            if len(self._known_sums) > MOST_KNOWN_SUMS:
+                self._known_sums.clear()
+            start = rows - rows % BLOCK
+            total = float(running[rows // BLOCK]) + ladder.weighted_sum(self._in_units(ladder, start, rows), start)
+            self._known_sums[ladder, rows] = total
+        return total
 
     def _in_units(self, ladder: Ladder, start: int, stop: int) -> Floats:
         scores: Floats = (ladder.keys[start:stop] * self._ranking.sign).clip(*self.span)
