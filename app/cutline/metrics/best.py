@@ -1,0 +1,105 @@
+"""The best cut for a goal: exact, and usually after a few thousand binary searches however long the list."""
+
+import math
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+
+from cutline.metrics.arrays import Floats, Ints, run_starts
+from cutline.metrics.cut import Cut, Threshold, Top
+from cutline.metrics.goals import UNMET, Merit
+from cutline.metrics.lists import Lists
+from cutline.metrics.ranking import Ranking
+
+LOOKUPS_AT_ONCE = 1 << 16
+
+
+class Candidates(Protocol):
+    """Ever longer cuts, numbered from 0, which is empty, to `last`."""
+
+    last: int
+    parts: int
+    """Into how many parts it pays to divide a range of them."""
+
+    def flagged(self, numbers: Ints) -> Floats:
+        """Three rows: the positives, the reweighted negatives and the cases with no outcome that each flags."""
+
+    def cut(self, number: int) -> Cut: ...
+
+
+class Thresholds:
+    """A threshold at the score of each positive. Any other flags more than one of these, and finds no more."""
+
+    parts = 16
+
+    def __init__(self, ranking: Ranking, negative_weight: float = 1.0) -> None:
+        self._ranking, self._weight, self.last = ranking, negative_weight, ranking.positives.rows
+
+    def flagged(self, numbers: Ints) -> Floats:
+        if not self.last:
+            return np.zeros((3, len(numbers)))
+        tally = self._ranking.through(self._ranking.positives.keys[numbers - 1])
+        return np.array([tally.positives, tally.negatives * self._weight, tally.unknown]) * (numbers > 0)
+
+    def cut(self, number: int) -> Cut:
+        return (
+            Threshold(float(self._ranking.positives.keys[number - 1]) * self._ranking.sign + 0.0) if number else Top(0)
+        )
+
+
+class TopsPerList:
+    """The top k of every list, for each whole k. Looking one up searches all the lists, so it is done only once."""
+
+    parts = 4
+
+    def __init__(self, lists: Lists, negative_weight: float = 1.0, watch: Callable[[], object] = lambda: None) -> None:
+        """`watch` is called often, and may raise to stop the work."""
+        self._lists, self._weight, self._watch, self._known = lists, negative_weight, watch, dict[int, Floats]()
+        self.last = min(math.ceil(lists.whole.size(negative_weight).max()), 2**53)
+
+    def flagged(self, numbers: Ints) -> Floats:
+        new = sorted(set(numbers.tolist()) - self._known.keys())
+        stride = math.ceil(LOOKUPS_AT_ONCE / len(self._lists.bounds))
+        for start in range(0, len(new), stride):
+            self._watch()
+            sizes = new[start : start + stride]
+            tally = self._lists.totals(np.array(sizes, dtype=np.float64), self._weight)
+            totals = np.column_stack([tally.positives, tally.negatives * self._weight, tally.unknown])
+            self._known.update(zip(sizes, totals, strict=True))
+        return np.array([self._known[number] for number in numbers.tolist()]).T
+
+    def cut(self, number: int) -> Cut:
+        return Top(number)
+
+
+def best_cut(candidates: Candidates, merit: Merit, watch: Callable[[int], object] = lambda _: None) -> Cut | None:
+    """The shortest of the cuts with the greatest merit; None if every cut fails the need.
+
+    By branch and bound (Land and Doig 1960): no cut in a range finds more than its last, or makes fewer mistakes than
+    its first, so most ranges are ruled out whole. `watch` is told how many cuts have been looked at, counting those
+    about to be, and may raise to stop the work.
+    """
+    best, best_at, looked_at = UNMET, 0, 0
+    ranges = [np.array([[0], [candidates.last]])]
+    while ranges:
+        firsts, lasts = ranges.pop()
+        parts = min(candidates.parts, max(int((lasts - firsts).max()), 1))
+        numbers = (firsts[:, None] + (lasts - firsts)[:, None] * np.arange(parts + 1) // parts).ravel()
+        inside = np.arange(len(numbers)) % (parts + 1) > 0  # whether the step to this number stays within a range
+        distinct = run_starts(numbers)
+        numbers, inside = numbers[distinct], inside[distinct]
+        watch(looked_at := looked_at + len(numbers))
+
+        tp, fp, unknown = candidates.flagged(numbers)
+        merits = merit(tp, fp, unknown)
+        at = int(merits.argmax())
+        if (merits[at], -numbers[at]) > (best, -best_at):
+            best, best_at = merits[at], int(numbers[at])
+
+        bounds = merit(tp[1:], fp[:-1], unknown[:-1])
+        hopeful = (bounds > best) | ((bounds == best) & (numbers[1:] <= best_at))
+        left = np.array([numbers[:-1], numbers[1:]])[:, hopeful & inside[1:] & (np.diff(numbers) > 1)]
+        stride = LOOKUPS_AT_ONCE // candidates.parts
+        ranges += [left[:, start : start + stride] for start in range(0, left.shape[1], stride)]
+    return None if best == UNMET else candidates.cut(best_at)
