@@ -36,7 +36,7 @@ class Ranges:
     """
 
     def __init__(self, ranking: Ranking, reliability: Reliability, logistic: Logistic, edges: Floats) -> None:
-        self._edges, self._points, self._tails = edges, [], []
+        self.edges, self._points, self._tails = edges, [], []
         for label, ladder in (POSITIVE, ranking.positives), (NEGATIVE, ranking.negatives):
             splits = reliability.rows_above_edges(ladder, edges)
             points = [logistic.points(label, start, stop) for stop, start in pairwise(splits.tolist())]
@@ -69,7 +69,7 @@ class Ranges:
             at = (
                 int(np.count_nonzero((promised >= promised[0] / 2)[: len(by_range)] & (cases > 0)[: len(by_range)])) - 1
             )
-        edge, found = float(self._edges[at % len(by_range)]), float(np.asarray(positives.cases)[at])
+        edge, found = float(self.edges[at % len(by_range)]), float(np.asarray(positives.cases)[at])
         return Tail(edge, at < len(by_range), float(cases[at]), found, max(float(promised[at]), 0), bool(misfits[at]))
 
     def _sums(self, shift: float, stretch: float) -> list[Floats]:

@@ -47,7 +47,7 @@ def add_to_summary(snapshot: Snapshot, summary: dict[str, Any]) -> None:
 def findings(snapshot: Snapshot) -> list[Finding]:
     if (
         not can_be_checked(snapshot)
-        or not (tail := fits.tails(snapshot.scored).telling_tail(snapshot.weight)).is_misfit
+        or not (tail := fits.ranges(snapshot.scored).telling_tail(snapshot.weight)).is_misfit
     ):
         return []
     supposing = " That is under the what-if." if snapshot.without_what_if else ""

@@ -1,19 +1,20 @@
 """Reliability, in ranges of scores and by the isotonic fit, for the scores as they are or as they are pretended."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from cutline.analysis.charts import Bars, Chart, Dots, Ink, Line, Mark
+from cutline.analysis.charts import Bars, Chart, Dots, Ink, Line, Mark, Range
 from cutline.analysis.formats import count, percent, score
 from cutline.analysis.overview.curves import FILE_ITSELF
-from cutline.analysis.overview.reliability import bins_of, reliability_chart
+from cutline.analysis.overview.reliability import BINS, Binning, reliability_chart
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.calibration.fits import Distortion, isotonic, ranges
 from cutline.metrics import Bins
-from cutline.metrics.arrays import ratios
+from cutline.metrics.arrays import ratios, run_starts
 
-MOST_BLOCKS = 400
+MOST_STEPS = 80  # of a staircase in view; zooming in shows the others
 
 
 def distortion_of(snapshot: Snapshot) -> Distortion:
@@ -21,17 +22,22 @@ def distortion_of(snapshot: Snapshot) -> Distortion:
 
 
 def shown_bins(snapshot: Snapshot) -> Bins:
-    """The usual ranges. A distortion moves their scores, and leaves each its cases."""
-    bins, distortion, certain = bins_of(snapshot), distortion_of(snapshot), snapshot.scored.reliability.certain
+    """Equally wide ranges. A distortion moves their scores, and leaves each its cases."""
+    reliability, distortion = snapshot.scored.reliability, distortion_of(snapshot)
+    bins, certain = reliability.equal_width(BINS, snapshot.weight), reliability.certain
     if not distortion:
         return bins
-    promised = ranges(snapshot.scored, tuple(bins.edges.tolist())).promised(snapshot.weight, **vars(distortion))
+    finer = ranges(snapshot.scored)
+    promised = np.add.reduceat(
+        finer.promised(snapshot.weight, **vars(distortion)), finer.edges.searchsorted(bins.edges[:-1])
+    )
     means = certain * ratios(promised, bins.cases).clip(0, 1)
     return replace(bins, edges=distortion.applied(bins.edges, certain), mean_score=means)
 
 
 def binned_chart(snapshot: Snapshot, bins: Bins) -> Chart:
-    chart, distortion = reliability_chart(snapshot), distortion_of(snapshot)
+    chart = reliability_chart(Snapshot(snapshot.study, snapshot.settings.having(Binning())))
+    distortion = distortion_of(snapshot)
     if not distortion:
         return replace(chart, title=f"{chart.title}, in ranges of scores" if _is_checked(snapshot) else chart.title)
     certain, filled = snapshot.scored.reliability.certain, np.flatnonzero(bins.cases > 0)
@@ -60,37 +66,43 @@ def binned_chart(snapshot: Snapshot, bins: Bins) -> Chart:
     return replace(chart, title=f"{chart.title}, in ranges of scores (what-if)", marks=tuple(marks), marker=marker)
 
 
-def isotonic_chart(snapshot: Snapshot, binned: Chart) -> Chart:
+def isotonic_chart(snapshot: Snapshot, binned: Chart, *view: Range) -> Chart:
     """On the axes, the counts and the chance line of the binned chart."""
-    distortion = distortion_of(snapshot)
+    distortion, (x, y) = distortion_of(snapshot), view or (binned.x.range, (0.0, 1.0))
     marks = [mark for mark in binned.marks if isinstance(mark, Bars) or mark.ink is Ink.CHANCE]
     if distortion or snapshot.without_what_if:
-        ghost = _staircase(snapshot.without_what_if or snapshot, Distortion())
+        ghost = _staircase(snapshot.without_what_if or snapshot, Distortion(), x, y)
         marks.append(replace(ghost, ink=Ink.GHOST, name=FILE_ITSELF, describe=None))
     title = "Reliability" if _is_checked(snapshot) else "Observed rate"
     return replace(
         binned,
         title=f"{title}, in ranges that the data chooses (isotonic{', what-if' if distortion else ''})",
-        marks=(*marks, _staircase(snapshot, distortion)),
+        marks=(*marks, _staircase(snapshot, distortion, x, y)),
         meaning=(
             f"The share that {snapshot.words.did()} at each score, on the one assumption that a better score never "
             "means a lower share (the CORP method). The last step at either end often rests on very few cases."
         ),
+        zoomed=partial(isotonic_chart, snapshot, binned),
     )
 
 
-def _staircase(snapshot: Snapshot, distortion: Distortion) -> Line:
+def _staircase(snapshot: Snapshot, distortion: Distortion, x: Range, y: Range) -> Line:
     fit, reliability = isotonic(snapshot.scored), snapshot.scored.reliability
-    blocks = np.unique(np.linspace(0, len(fit.positives) - 1, min(len(fit.positives), MOST_BLOCKS)).round().astype(int))
-    ends = np.column_stack([fit.best_scores[blocks], fit.worst_scores[blocks]])
-    ends = distortion.applied(ends.clip(*reliability.span), reliability.certain)
+    ends = np.column_stack([fit.best_scores, fit.worst_scores]).clip(*reliability.span)
+    ends, rates = distortion.applied(ends, reliability.certain), fit.rates(snapshot.weight)
+    blocks = np.arange(len(rates))
+    if len(blocks) > MOST_STEPS:  # keep those at which the line has come a visible way, or enters or leaves the view
+        across, up = (np.interp(values, view, (0, MOST_STEPS / 2)) for values, view in ((ends[:, 1], x), (rates, y)))
+        moved = run_starts(np.floor(np.abs(across - across[0]) + up[0] - up))
+        edges = run_starts((across % (MOST_STEPS / 2) == 0) * 2 + (up % (MOST_STEPS / 2) == 0))
+        blocks = np.unique(np.concatenate([moved, edges, edges[1:] - 1, blocks[-1:]]))
 
     def describe(at: int) -> str:
-        block, (low, high) = blocks[at // 2], np.sort(ends[at // 2])
-        found = fit.positives[block]
+        block = blocks[at // 2]
+        found, (low, high) = fit.positives[block], np.sort(ends[block])
         return _described(snapshot, low, high, found, found + snapshot.weight * fit.negatives[block])
 
-    return Line(ends.ravel(), fit.rates(snapshot.weight)[blocks].repeat(2), describe=describe)
+    return Line(ends[blocks].ravel(), rates[blocks].repeat(2), describe=describe)
 
 
 def _described(snapshot: Snapshot, low: float, high: float, found: float, cases: float) -> str:

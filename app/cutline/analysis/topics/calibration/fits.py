@@ -22,7 +22,8 @@ from cutline.metrics.calibration.logistic import STEEPEST
 
 STEP = "Checking the scores against the outcomes"
 MOST_SHIFT, MOST_STRETCH = 4.0, STEEPEST
-TAIL_EDGES = 0, 1, 2, 5, 10, 20, 50, 100, 200, 300, 400, 500, 600, 700, 800, 900, 950, 990, 1000  # in thousandths
+EDGES = 0, 1, 2, 5, 10, 20, 50, 100, 200, 300, 400, 500, 600, 700, 800, 900, 950, 990, 1000
+"""In thousandths: those of the equal-width bins, and more near both ends."""
 
 
 @dataclass(frozen=True)
@@ -65,13 +66,8 @@ def logistic(scored: Scored) -> Logistic:
 
 
 @slow(STEP)
-def ranges(scored: Scored, edges: tuple[float, ...]) -> Ranges:
-    return Ranges(scored.ranking, scored.reliability, logistic(scored), np.array(edges))
-
-
-@slow(STEP)
-def tails(scored: Scored) -> Ranges:
-    edges = np.array(TAIL_EDGES) * scored.reliability.certain / TAIL_EDGES[-1]
+def ranges(scored: Scored) -> Ranges:
+    edges = np.array(EDGES) * scored.reliability.certain / EDGES[-1]
     return Ranges(scored.ranking, scored.reliability, logistic(scored), edges)
 
 

@@ -20,7 +20,7 @@ PENDING = "…"
 
 def section(snapshot: Snapshot) -> Section:
     distortion, bins = distortion_of(snapshot), shown_bins(snapshot)
-    tail = fits.tails(snapshot.scored).telling_tail(snapshot.weight, **vars(distortion))
+    tail = fits.ranges(snapshot.scored).telling_tail(snapshot.weight, **vars(distortion))
     answer = f"{'What-if: ' if distortion else ''}{sentence(snapshot, tail, distortion)}"
     binned = binned_chart(snapshot, bins)
     figures = _error(snapshot, bins), *_slope_and_intercept(snapshot), *auc_in_context(snapshot)
@@ -84,7 +84,7 @@ def wrongly_certain(snapshot: Snapshot) -> str:
 
 def _notes(snapshot: Snapshot, tail: Tail) -> tuple[str, ...]:
     ranking, words = snapshot.scored.ranking, snapshot.words
-    promised = float(fits.tails(snapshot.scored).promised(snapshot.weight).sum())
+    promised = float(fits.ranges(snapshot.scored).promised(snapshot.weight).sum())
     notes = [
         f"A score of 80% is a probability if 80 of every 100 such cases {words.did()}. In all, the scores promise "
         f"{count(promised)}, and {count(ranking.positives.total)} {words.did(ranking.positives.total)}."
@@ -99,7 +99,7 @@ def _notes(snapshot: Snapshot, tail: Tail) -> tuple[str, ...]:
 def _error(snapshot: Snapshot, bins: Bins) -> Figure:
     value = calibration_error(bins, snapshot.scored.reliability.certain)
     meaning = (
-        f"In the chart's ranges, the mean score and the share that {snapshot.words.did()} are "
+        f"In ten equally wide ranges, the mean score and the share that {snapshot.words.did()} are "
         f"{percent(value).rstrip('%')} percentage points apart, on average over the cases. 0 is perfect."
     )
     return Figure("Calibration error", percent(value), meaning)

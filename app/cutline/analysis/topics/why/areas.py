@@ -10,9 +10,10 @@ from cutline.analysis.content import Section
 from cutline.analysis.formats import measure
 from cutline.analysis.overview import figures
 from cutline.analysis.overview.curves import WHOLE, precision_recall_chart
+from cutline.analysis.slow import slow
 from cutline.analysis.snapshot import Snapshot
-from cutline.metrics import Curve, outline
-from cutline.metrics.arrays import Floats
+from cutline.metrics import Curve, Tally, outline
+from cutline.metrics.arrays import Flags, Floats
 
 NOTICEABLE = 0.01
 
@@ -33,7 +34,8 @@ def section(snapshot: Snapshot) -> Section:
 
 def _chart(snapshot: Snapshot, trapezoids: bool, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
     chart, scored = precision_recall_chart(snapshot, x, y), snapshot.scored
-    recall, steps, lines = _tops(scored.outline if x == WHOLE else outline(scored.ranking, x), snapshot.weight)
+    corners = _whole_corners(scored.outline) if x == WHOLE else _corners(outline(scored.ranking, x))
+    recall, steps, lines = _tops(*corners, snapshot.weight)
     floor, marks = np.zeros(len(recall)), list[Mark]()
     if trapezoids:
         title = "Trapezoid PR area: straight lines"
@@ -52,13 +54,22 @@ def _chart(snapshot: Snapshot, trapezoids: bool, x: Range = WHOLE, y: Range = WH
     )
 
 
-def _tops(points: Curve, negative_weight: float) -> tuple[Floats, Floats, Floats]:
-    """Recall at both ends of each stretch between distinct scores, with the height of its step and of its trapezoid."""
+def _corners(points: Curve) -> tuple[Curve, Flags]:
+    """The points that lie between distinct scores; and whether each is one step from the last, with none left out."""
     ranking, rows, keys = points.ranking, points.flagged.rows, points.scores * points.ranking.sign
     ends = np.flatnonzero((rows == 0) | (rows == ranking.through(keys).rows))
-    recall, precision = points.recall[ends], np.nan_to_num(points.precision(negative_weight)[ends], nan=1.0)
-    is_one_step = ranking.before(keys[ends[1:]]).rows == rows[ends[:-1]]  # and not many, left out of the outline
+    corners = Curve(ranking, points.scores[ends], Tally(*np.array(points.flagged)[:, ends]))
+    return corners, ranking.before(keys[ends[1:]]).rows == rows[ends[:-1]]
+
+
+_whole_corners = slow("Finding the steps of the curve")(_corners)
+
+
+def _tops(corners: Curve, is_one_step: Flags, negative_weight: float) -> tuple[Floats, Floats, Floats]:
+    """Recall at both ends of each stretch between corners, with the height of its step and of its trapezoid."""
+    recall, precision = corners.recall, np.nan_to_num(corners.precision(negative_weight), nan=1.0)
     starts = np.where(is_one_step, precision[1:], precision[:-1])
     stretches = (recall[:-1], recall[1:]), (starts, precision[1:]), (precision[:-1], precision[1:])
-    across, steps, lines = (np.column_stack(pair).ravel() for pair in stretches)
+    rising = np.diff(recall) > 0  # only those have an area
+    across, steps, lines = (np.column_stack(pair)[rising].ravel() for pair in stretches)
     return across, steps, lines

@@ -1,5 +1,6 @@
 """Precision, recall and lift against the length of the list that is reviewed."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +17,7 @@ from cutline.analysis.topics.why.context import picked
 from cutline.metrics import Cut, Top, confusion, outline
 from cutline.metrics.arrays import Floats, ratios
 
-POINTS = 240
+POINTS = 120
 
 
 def section(snapshot: Snapshot) -> Section:
@@ -49,8 +50,11 @@ def _size_finding(snapshot: Snapshot, positives: float) -> float:
 def _charts(snapshot: Snapshot, within: Range | None = None) -> tuple[Chart, Chart]:
     ranking, weight, words = snapshot.scored.ranking, snapshot.weight, snapshot.words
     base_rate, longest = snapshot.base_rate or 1.0, ranking.size(weight)
-    x = Axis("Cases reviewed (top k)", (min(1.0, longest / ranking.rows, longest / 2), longest), "number", log=True)
-    sizes, precision, recall = _points(snapshot, x.range, within)
+    whole = min(1.0, longest / ranking.rows, longest / 2), longest
+    # Axes are slow to redraw, so under a what-if they move only from one round number to the next.
+    reach = whole if weight == 1 else (10 ** math.floor(math.log10(whole[0])), 10 ** math.ceil(math.log10(longest)))
+    x = Axis("Cases reviewed (top k)", reach, "number", log=True)
+    sizes, precision, recall = _points(snapshot, whole, within)
 
     def describe(at: int) -> str:
         matrix = confusion(ranking, Top(float(sizes[at])), weight)
@@ -64,8 +68,9 @@ def _charts(snapshot: Snapshot, within: Range | None = None) -> tuple[Chart, Cha
 
     marker = Marker(float(np.clip(snapshot.matrix.size, *x.range)), None, cutting.name(snapshot), cut_at)
     ends, ghosts = np.array(x.range), list[Mark]()
-    if real := snapshot.without_what_if:
-        real_sizes, real_precision, _ = _points(real, (x.range[0], real.scored.ranking.size()), None)
+    if (real := snapshot.without_what_if) and real.scored.ranking.positives.rows:
+        real_size = real.scored.ranking.size()
+        real_sizes, real_precision, _ = _points(real, (min(whole[0], real_size / 2), real_size), None)
         ghosts.append(Line(real_sizes, real_precision, ink=Ink.GHOST, name=f"precision in {FILE_ITSELF}"))
     shares = Chart(
         "Precision and recall as the list grows",
@@ -80,13 +85,14 @@ def _charts(snapshot: Snapshot, within: Range | None = None) -> tuple[Chart, Cha
         marker,
         f"Precision is the share of the reviewed cases that {words.did()}. Recall is the share found of all the "
         f"{words.positives}.",
-        "top left" if np.nan_to_num(precision[: len(sizes) // 3]).mean() < 0.5 else "bottom left",
+        "top left" if np.nan_to_num(precision[: len(sizes) // 3 + 1]).mean() < 0.5 else "bottom left",
     )
     lift = precision / base_rate
+    highest = float(np.nanmax(lift, initial=1.0))
     lifts = Chart(
         "Lift: how many times better than random",
         x,
-        Axis("Lift", (0, float(np.nanmax(lift, initial=1.0))), "number"),
+        Axis("Lift", (0, 2.0 ** math.ceil(math.log2(highest) - 1e-9)), "number"),
         (Line(ends, np.ones(2), ink=Ink.CHANCE, name="at random"), Line(sizes, lift, describe=describe)),
         marker,
         f"Precision divided by the base rate, {percent(base_rate)}. Reviewing everything always gives 1.",

@@ -37,7 +37,7 @@ def _answer(snapshot: Snapshot) -> str:
     hits = f"{count(matrix.tp)} that {snapshot.words.did(matrix.tp)}"
     if matrix.fp <= matrix.tp:
         return f"ROC AUC is {measure(auc)}, and {picked(snapshot)} holds {hits} against {alarms}."
-    if auc >= STRONG_AUC and (matrix.false_positive_rate or 0) < (matrix.recall or 0):
+    if auc >= STRONG_AUC and matrix.tp < matrix.fn:  # and not merely a cut so deep that it finds most of them
         return f"ROC AUC {measure(auc)} is earned on easy cases. In {picked(snapshot)}, {alarms} outnumber the {hits}."
     return f"ROC AUC is {measure(auc)}, and in {picked(snapshot)}, {alarms} outnumber the {hits}."
 
