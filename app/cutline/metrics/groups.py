@@ -1,0 +1,207 @@
+"""The areas of many groups at once, and what one cut flags in each. An undefined figure is NaN."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from cutline.metrics.arrays import Floats, Ints, ratio, ratios, run_starts
+from cutline.metrics.cut import Place
+from cutline.metrics.intervals import Evidence, share_interval
+from cutline.metrics.intervals.auc import auc_interval
+from cutline.metrics.lists import Blocks, Lists
+from cutline.metrics.ranking import Tally
+
+SERIES_BITS, SERIES_TERMS = 2, 10  # odds lie within a ninth of their run's centre: exact to 9 ** -10, about 3e-10
+
+
+class Estimates(NamedTuple):
+    """A figure for each group, with its 95% interval."""
+
+    values: Floats
+    low: Floats
+    high: Floats
+
+
+def shares(part: Evidence, rest: Evidence) -> Estimates:
+    return Estimates(ratios(np.asarray(part.cases), part.cases + rest.cases), *share_interval(part, rest))
+
+
+def sums_by(groups: Ints, values: Floats, count: int) -> Floats:
+    return np.asarray(np.bincount(groups, values, count), dtype=np.float64)
+
+
+def evidence_of(cases: Floats, squares: Floats, usual_grain: Floats | float = 1.0) -> Evidence:
+    """From the sums of the sampling weights and of their squares."""
+    grain = ratios(squares, cases)
+    return Evidence(np.maximum(cases, 0), np.where(grain > 0, grain, usual_grain))
+
+
+class Grouped:
+    """The areas inside each of `lists`, from one pass over the rows.
+
+    `counted` is as for `Ranking`, and `progress` is called with the share done.
+    """
+
+    def __init__(
+        self, lists: Lists, *, counted: bool = False, progress: Callable[[float], object] = lambda _: None
+    ) -> None:
+        self.lists, self.whole = lists, lists.whole
+        self.is_sampled = lists.squares is not None and not counted
+        self._squares = lists.squares if lists.squares and self.is_sampled else lists
+        self.observed = lists.reweighted(None).whole if self.is_sampled else self.whole
+        """The real observations of each class."""
+        self.positives = evidence_of(self.whole.positives, self._squares.whole.positives)
+        self.negatives = evidence_of(self.whole.negatives, self._squares.whole.negatives)
+        self.pairs = self.whole.positives * self.whole.negatives
+        sums, series = np.zeros((5, len(self.pairs))), [np.empty((SERIES_TERMS + 2, 0))]
+        for blocks in lists.rises():
+            progress(float(blocks.starts[0]) / len(lists.order))
+            before, through = lists.tally(blocks.starts, blocks.lists), lists.tally(blocks.stops, blocks.lists)
+            firsts = run_starts(blocks.lists)
+            for total, terms in zip(sums, self._placements(blocks, before, through), strict=True):
+                total[blocks.lists[firsts]] += np.add.reduceat(terms, firsts)
+            series.append(_precision_series(blocks.lists, before, through))
+        groups, self._odds, *self._moments = np.hstack(series)
+        self._group_of_run = groups.astype(np.intp)
+
+        auc = np.clip(ratios(sums[0], self.pairs), 0, 1)
+        variances = self._variance(0, sums[1], sums[2], auc) + self._variance(1, sums[3], sums[4], auc)
+        self.roc_auc_error = np.sqrt(variances)
+        """The standard error of DeLong, DeLong and Clarke-Pearson (1988)."""
+        observations = self.positives.observations, self.negatives.observations
+        self.roc_auc = Estimates(auc, *auc_interval(auc, self.roc_auc_error, *observations))
+        self.within_auc = ratio(float(np.nansum(auc * self.pairs)), self.pairs.sum())
+        """AUC over only those pairs whose two rows share a group."""
+
+    @cached_property
+    def within_auc_error(self) -> float | None:
+        """A group too small for a standard error of its own counts with the largest possible."""
+        errors = np.nan_to_num(self.roc_auc_error, nan=0.5) * self.pairs
+        return ratio(float(np.linalg.norm(errors)), self.pairs.sum())
+
+    def base_rate(self, negative_weight: float = 1.0) -> Estimates:
+        return shares(self.positives, self.negatives.repeated(negative_weight))
+
+    def average_precision(self, negative_weight: Floats | float = 1.0) -> Floats:
+        """The weight on negatives may differ from group to group."""
+        weight = negative_weight[self._group_of_run] if isinstance(negative_weight, np.ndarray) else negative_weight
+        precision = 1 / (1 + weight * self._odds)
+        factor, total = weight * precision, self._moments[-1].copy()
+        for moment in self._moments[-2::-1]:
+            total *= factor
+            total += moment
+        return ratios(sums_by(self._group_of_run, total * precision, len(self.pairs)), self.whole.positives)
+
+    def weights_for_common_base_rate(self, negative_weight: float = 1.0) -> Floats:
+        """The weight on each group's negatives that gives it the base rate of all the groups together."""
+        positives, negatives = self.whole.positives, self.whole.negatives
+        return ratios(positives * negatives.sum() * negative_weight, negatives * positives.sum())
+
+    def _placements(self, blocks: Blocks, before: Tally, through: Tally) -> tuple[Floats, ...]:
+        """Each block's part in the pairs in order, and in the first two moments of each class's placements.
+
+        A positive's placement is the negatives below it, and a negative's the positives above it. Those of the
+        negatives are summed by parts: each block of positives raises all the negatives below it.
+        """
+        squares, whole = self._squares, self._squares.whole.negatives[blocks.lists]
+        above, within = before, through
+        if self.is_sampled:
+            above, within = squares.tally(blocks.starts, blocks.lists), squares.tally(blocks.stops, blocks.lists)
+        beaten = self.whole.negatives[blocks.lists] - (before.negatives + through.negatives) / 2
+        rising, tied, below = within.positives - above.positives, within.negatives - above.negatives, whole - within[1]
+        start, stop = before.positives, through.positives
+        return (
+            (stop - start) * beaten,
+            rising * beaten,
+            rising * beaten**2,
+            (stop - start) * (below + tied / 2),
+            below * (stop**2 - start**2) + tied * (((start + stop) / 2) ** 2 - start**2),
+        )
+
+    def _variance(self, kind: int, first: Floats, second: Floats, auc: Floats) -> Floats:
+        """Of the mean placement of the positives (`kind` 0) or the negatives (1)."""
+        mean, observed = auc * self.whole[1 - kind], self.observed[kind]
+        deviations = np.maximum(second - 2 * mean * first + mean**2 * self._squares.whole[kind], 0)
+        return ratios(deviations * observed, self.pairs**2 * (observed - 1))
+
+
+class AtCut(NamedTuple):
+    """The confusion matrix of each group, after reweighting."""
+
+    tp: Evidence
+    fp: Evidence
+    fn: Evidence
+    tn: Evidence
+    size: Floats
+
+    @property
+    def precision(self) -> Estimates:
+        return shares(self.tp, self.fp)
+
+    @property
+    def recall(self) -> Estimates:
+        return shares(self.tp, self.fn)
+
+    @property
+    def false_positive_rate(self) -> Estimates:
+        return shares(self.fp, self.tn)
+
+
+class Cells:
+    """Lists of rows that each lie in one group, and in one of the lists that the cut is taken in."""
+
+    def __init__(self, cells: Lists, group_of: Ints, list_of: Ints) -> None:
+        self._cells, self.group_of, self._list_of = cells, group_of, list_of
+
+    def place(self, overall: Place) -> Place:
+        """Where the overall cut falls in each cell. A tie is split in every cell as it is overall."""
+        key, share = np.broadcast_arrays(np.ravel(overall.key), overall.share)
+        return self._cells.place_at_key(key[self._list_of], share[self._list_of])
+
+    def at_cut(self, overall: Place, grouped: Grouped, negative_weight: float = 1.0) -> AtCut:
+        place = squares = self.place(overall)
+        if self._cells.squares and grouped.is_sampled:
+            squares = self._cells.squares.at_same_rows(place)
+
+        def sides(spot: Place) -> list[Floats]:
+            flagged = spot.flagged[:3]
+            parts = *flagged[:2], spot.whole[0] - flagged[0], spot.whole[1] - flagged[1], flagged[2]
+            return [sums_by(self.group_of, part, len(grouped.pairs)) for part in parts]
+
+        cases = sides(place)
+        grains = [grouped.positives.grain, grouped.negatives.grain] * 2
+        tp, fp, fn, tn = map(evidence_of, cases, cases if squares is place else sides(squares), grains)
+        fp, tn = fp.repeated(negative_weight), tn.repeated(negative_weight)
+        return AtCut(tp, fp, fn, tn, tp.cases + fp.cases + cases[4])
+
+
+def crossing(groups: Ints, lists: Ints) -> tuple[Ints, Ints, Ints]:
+    """Each row's cell, and each cell's group and list. Only cells that have rows are numbered."""
+    width = int(lists.max()) + 1
+    pairs = groups.astype(np.int64) * width + lists
+    if (possible := (int(groups.max()) + 1) * width) <= len(pairs):
+        seen = np.zeros(possible, dtype=bool)
+        seen[pairs] = True
+        present, cells = np.flatnonzero(seen), (seen.cumsum(dtype=np.int32) - 1).take(pairs)
+    else:
+        present, cells = np.unique(pairs, return_inverse=True)
+    return cells, present // width, present % width
+
+
+def _precision_series(groups: Ints, before: Tally, through: Tally) -> Floats:
+    """As in `areas`, a geometric series for each run of like odds; but wide runs, since every group has its own.
+
+    The rows hold each run's group, its central odds, and its moments.
+    """
+    odds, term = through.negatives / through.positives, through.positives - before.positives
+    spare_bits = np.finfo(np.float64).nmant - SERIES_BITS
+    bins = odds.view(np.int64) >> spare_bits
+    centres = np.where(odds > 0, ((2 * bins + 1) << (spare_bits - 1)).view(np.float64), 0.0)
+    runs, offsets = run_starts(bins + (groups.astype(np.int64) << 32)), centres - odds
+    series = [groups[runs], centres[runs]]
+    for _ in range(SERIES_TERMS):
+        series.append(np.add.reduceat(term, runs))
+        term *= offsets
+    return np.array(series)
