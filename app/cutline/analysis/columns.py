@@ -8,18 +8,19 @@ from numpy.typing import NDArray
 
 from cutline.analysis import formats
 from cutline.analysis.slow import report_progress, slow
-from cutline.analysis.words import listed
-from cutline.data import Dataset
+from cutline.analysis.words import listed, shortened
+from cutline.data import Dataset, Kind
 from cutline.data.refusal import Refusal
 from cutline.metrics.arrays import Flags, Floats, Ints
 
 BLANK = "(blank)"
+MOST_GROUPS = 100_000
 Period = Literal["day", "week", "month", "quarter"]
 
 
 @dataclass(frozen=True)
 class Grouping:
-    """A group for each value of a column, or for each period if it holds dates."""
+    """A group for each value of a column, or for each period if it holds dates. Times of day never make groups."""
 
     column: str
     period: Period | None = None
@@ -38,14 +39,20 @@ class Groups(NamedTuple):
 
 @dataclass(frozen=True)
 class ValueFilter:
+    """Rows with one of `values`, in any case; with `exclude`, all the other rows."""
+
     column: str
     values: tuple[str, ...]
+    exclude: bool = False
 
     def keeps(self, dataset: Dataset) -> Flags:
-        groups, wanted = groups_of(dataset, Grouping(self.column)), {value.strip().casefold() for value in self.values}
-        return np.array([name.casefold() in wanted for name in groups.names])[groups.codes]
+        (codes, texts), wanted = values_of(dataset, self.column), {value.strip().casefold() for value in self.values}
+        kept: Flags = np.array([(text.casefold() in wanted) != self.exclude for text in (*texts, BLANK)])
+        return kept.take(codes)
 
     def __str__(self) -> str:
+        if self.exclude:
+            return f"{self.column} is not {' or '.join(self.values)}"
         return f"{self.column} = {' or '.join(self.values)}"
 
 
@@ -85,12 +92,34 @@ class DateFilter:
 Filter = ValueFilter | RangeFilter | DateFilter
 
 
+def narrowed(filters: tuple[Filter, ...], new: Filter) -> tuple[Filter, ...]:
+    """With one more condition. Two ranges of one column become one."""
+    for old in filters:
+        if isinstance(old, RangeFilter) and isinstance(new, RangeFilter) and old.column == new.column:
+            lows, highs = (
+                [end for end in ends if end is not None] for ends in ((old.low, new.low), (old.high, new.high))
+            )
+            common = RangeFilter(new.column, max(lows, default=None), min(highs, default=None))
+            return narrowed(tuple(other for other in filters if other != old), common)
+        if isinstance(old, DateFilter) and isinstance(new, DateFilter) and old.column == new.column:
+            firsts, lasts = filter(None, (old.first, new.first)), filter(None, (old.last, new.last))
+            both = DateFilter(new.column, max(firsts, default=None), min(lasts, default=None))
+            return narrowed(tuple(other for other in filters if other != old), both)
+    return filters if new in filters else (*filters, new)
+
+
 def column_named(dataset: Dataset, name: str) -> str:
     """The file's own spelling of a column's name."""
     alike = [column for column in dataset.columns if column.casefold() == name.strip().casefold()]
     if not alike:
         raise Refusal(f"The file has no column “{name}”. Its columns are: {listed(dataset.columns)}.")
     return name if name in alike else alike[0]
+
+
+@slow("Reading a column", keep=3)
+def values_of(dataset: Dataset, column: str) -> tuple[Ints, tuple[str, ...]]:
+    """Each row's code, -1 for a blank, and the text of each code."""
+    return dataset.categories(column, report_progress)
 
 
 @slow("Reading a column", keep=3)
@@ -103,28 +132,33 @@ def days_of(dataset: Dataset, column: str) -> NDArray[np.datetime64]:
     return dataset.dates(column, report_progress).astype("datetime64[D]")
 
 
-@slow("Reading a column", keep=4)
 def groups_of(dataset: Dataset, grouping: Grouping) -> Groups:
-    """The group of every row of the file."""
-    if grouping.period:
-        groups = _periods(days_of(dataset, grouping.column), grouping.period)
-    else:
-        groups = _values(*dataset.categories(grouping.column, report_progress))
-    if groups.codes.min(initial=0) >= 0:
-        return groups
-    return Groups(np.where(groups.codes < 0, len(groups.names), groups.codes), (*groups.names, BLANK), groups.days)
+    """The group of every row of the file. Slow."""
+    column, period = grouping.column, grouping.period
+    if not period and dataset.kinds[column] is Kind.DATE and any(":" in text for text in dataset.first_values(column)):
+        period = "day"
+    return _period_groups(dataset, column, period) if period else value_groups(dataset, column)
 
 
-def _values(codes: Ints, texts: tuple[str, ...]) -> Groups:
+@slow("Reading a column", keep=3)
+def value_groups(dataset: Dataset, column: str) -> Groups:
     """Spellings that differ only in case are one group. Groups are in natural order: 2 before 10."""
-    spellings = {text.casefold(): text for text in reversed(texts)}
+    codes, texts = values_of(dataset, column)
+    if len(texts) > MOST_GROUPS:
+        raise Refusal(
+            f"“{shortened(column)}” has {len(texts):,} different values, and Cutline handles up to {MOST_GROUPS:,} "
+            "of them. Choose a column whose values repeat."
+        )
+    spellings = {text.casefold(): text for text in reversed(texts) if text.casefold() != BLANK}
     names = sorted(spellings, key=formats.natural_key)
     numbers = {name: number for number, name in enumerate(names)}
-    renumbered = np.array([*(numbers[text.casefold()] for text in texts), -1], dtype=np.int32)
-    return Groups(renumbered[codes], tuple(spellings[name] for name in names))
+    renumbered = np.array([numbers.get(text.casefold(), -1) for text in (*texts, BLANK)], dtype=np.int32)
+    return _with_blanks(Groups(renumbered[codes], tuple(spellings[name] for name in names)))
 
 
-def _periods(days: NDArray[np.datetime64], period: Period) -> Groups:
+@slow("Reading the dates", keep=3)
+def _period_groups(dataset: Dataset, column: str, period: Period) -> Groups:
+    days = days_of(dataset, column)
     dated = ~np.isnat(days)
     offsets = days[dated].view(np.int64)
     earliest = offsets.min() if len(offsets) else 0
@@ -144,7 +178,13 @@ def _periods(days: NDArray[np.datetime64], period: Period) -> Groups:
     codes[dated] = by_offset[offsets]
     names = [f"{str(first)[:4]} Q{first.item().month // 3 + 1}" if length == 3 else str(first) for first in firsts]
     spans = np.column_stack([firsts.astype("datetime64[D]"), (firsts + length).astype("datetime64[D]") - 1])
-    return Groups(codes, tuple(names), spans)
+    return _with_blanks(Groups(codes, tuple(names), spans))
+
+
+def _with_blanks(groups: Groups) -> Groups:
+    if groups.codes.min(initial=0) >= 0:
+        return groups
+    return Groups(np.where(groups.codes < 0, len(groups.names), groups.codes), (*groups.names, BLANK), groups.days)
 
 
 def _between(column: str, low: str | None, high: str | None) -> str:

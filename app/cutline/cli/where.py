@@ -2,52 +2,77 @@
 
 import re
 from datetime import date
+from functools import reduce
 
 from cutline.analysis import formats
 from cutline.analysis.columns import (
     BLANK,
     DateFilter,
     Filter,
-    Grouping,
     RangeFilter,
     ValueFilter,
     column_named,
-    groups_of,
+    narrowed,
+    values_of,
 )
 from cutline.analysis.words import listed
-from cutline.data import Dataset
+from cutline.data import Dataset, Kind
 from cutline.data.refusal import Refusal
+
+DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def filters_from(conditions: list[str], dataset: Dataset) -> tuple[Filter, ...]:
     """Values given for one column are alternatives; everything else must hold together."""
-    values: dict[str, list[str]] = {}
-    ranges: list[Filter] = []
+    given: dict[tuple[str, str], list[str]] = {}
     for condition in conditions:
-        if not (parts := re.fullmatch(r"(.+?)([<>]?=)(.*)", condition, re.DOTALL)):
-            raise Refusal(f"“{condition}” is not a condition.", option_hint="Write COL=VALUE, COL>=X or COL<=X.")
-        column, relation, value = column_named(dataset, parts[1]), parts[2], parts[3].strip()
-        if relation == "=":
-            values.setdefault(column, []).append(_value_in(dataset, column, value))
+        column, relation, value = _parts(condition, dataset)
+        given.setdefault((column, relation), []).append(value)
+    filters: list[Filter] = []
+    for (column, relation), values in given.items():
+        if relation in ("<=", ">="):
+            filters += [_limit(column, value, lower=relation == ">=") for value in values]
+        elif relation == "=" and dataset.kinds[column] is Kind.DATE and len(values) == 1 and DAY.fullmatch(values[0]):
+            filters.append(DateFilter(column, _day(values[0]), _day(values[0])))
         else:
-            ranges.append(_limit(column, value, lower=relation == ">="))
-    return *(ValueFilter(column, tuple(wanted)) for column, wanted in values.items()), *ranges
+            filters.append(ValueFilter(column, _spelled(dataset, column, values), exclude=relation == "!="))
+    return reduce(narrowed, filters, ())
 
 
-def _value_in(dataset: Dataset, column: str, value: str) -> str:
-    names = groups_of(dataset, Grouping(column)).names
-    for name in names:
-        if name.casefold() == (value.casefold() or BLANK):
-            return name
-    raise Refusal(f"No row has {column} = {value}. The values there are: {listed(names)}.")
+def _parts(condition: str, dataset: Dataset) -> tuple[str, str, str]:
+    """A column's name may hold a sign of its own, as "P(class=yes)" does."""
+    signs = list(re.finditer(r"[<>!]?=", condition))
+    if not signs:
+        hint = "Write COL=VALUE, COL!=VALUE, COL>=X or COL<=X."
+        raise Refusal(f"“{condition}” is not a condition.", option_hint=hint)
+    names = {column.casefold() for column in dataset.columns}
+    sign = next((sign for sign in signs if condition[: sign.start()].strip().casefold() in names), signs[0])
+    return column_named(dataset, condition[: sign.start()]), sign[0], condition[sign.end() :].strip()
+
+
+def _spelled(dataset: Dataset, column: str, values: list[str]) -> tuple[str, ...]:
+    """As the file spells them."""
+    codes, texts = values_of(dataset, column)
+    texts += (BLANK,) * bool((codes < 0).any())
+    spellings = {text.casefold(): text for text in reversed(texts)}
+    for value in values:
+        if (value.casefold() or BLANK) not in spellings:
+            raise Refusal(f"No row has {column} = {value or BLANK}. The values there are: {listed(texts)}.")
+    return tuple(dict.fromkeys(spellings[value.casefold() or BLANK] for value in values))
 
 
 def _limit(column: str, text: str, *, lower: bool) -> Filter:
+    if DAY.fullmatch(text):
+        return DateFilter(column, first=_day(text)) if lower else DateFilter(column, last=_day(text))
     try:
-        if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
-            day = date.fromisoformat(text).isoformat()
-            return DateFilter(column, first=day) if lower else DateFilter(column, last=day)
         limit = formats.parse_scaled(text)
     except ValueError:
         raise Refusal(f"“{text}” is neither a number nor a date such as 2026-03-31.") from None
     return RangeFilter(column, low=limit) if lower else RangeFilter(column, high=limit)
+
+
+def _day(text: str) -> str:
+    try:
+        return date.fromisoformat(text).isoformat()
+    except ValueError:
+        raise Refusal(f"“{text}” is not a day of the calendar.") from None

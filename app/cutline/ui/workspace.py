@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStackedWidg
 from cutline.analysis.topics import topics
 from cutline.ui.panels.cut_controls import CutControls
 from cutline.ui.panels.file_bar import FileBar
+from cutline.ui.panels.filters import FilterChips
 from cutline.ui.panels.weight_controls import WeightControls
 from cutline.ui.panels.what_if_line import WhatIfLine
 from cutline.ui.store import Store
@@ -31,11 +32,14 @@ class Workspace(QWidget):
         self.pages: dict[str, QWidget] = {}
         self.file_bar, self.what_if = FileBar(store), WhatIfLine(store)
         self.cut, self.weight = CutControls(store), WeightControls(store)
+        self.filters = FilterChips(store)
+        self.file_bar.filter_wanted.connect(self.filters.edit)
         self.navigation, self._stack = _navigation(), QStackedWidget()
         self.navigation.currentRowChanged.connect(self._turn_to)
         store.page_wanted.connect(self.show_page)
-        controls, body = row((self.cut, 2), (self.weight, 3), gap=24), row(self.navigation, (self._stack, 1), gap=8)
-        column(self.file_bar, controls, self.what_if, (body, 1), parent=self, gap=4).setContentsMargins(8, 4, 8, 8)
+        controls, body = row((self.cut, 9), (self.weight, 11), gap=24), row(self.navigation, (self._stack, 1), gap=8)
+        top = column(self.file_bar, self.filters, gap=0)
+        column(top, controls, self.what_if, (body, 1), parent=self, gap=4).setContentsMargins(8, 4, 8, 8)
         self.show_page(OVERVIEW)
 
     def show_page(self, key: str) -> QWidget:

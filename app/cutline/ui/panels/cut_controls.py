@@ -1,8 +1,9 @@
-"""The cut: its form, its value, and a slider."""
+"""The cut: its form, its value, the lists that it is taken in, and a slider."""
 
 import math
 
 from cutline.analysis import cutting, formats
+from cutline.analysis.grouping.choices import groupings
 from cutline.analysis.snapshot import Snapshot
 from cutline.data.refusal import Refusal
 from cutline.metrics import Cut, Threshold, Top, TopShare
@@ -19,16 +20,23 @@ class CutControls(View):
         self.kind = Choice("Form of the cut", self._hold_as)
         self.box = NumberBox("Cut", store, self._enter, store.step_cut, digits=10)
         self.box.setToolTip(tip("Type a number, or step one case at a time with the up and down keys."))
+        self.per = Choice("Lists to cut", lambda per: store.rescope("choosing the lists", per=per))
+        self.per.setToolTip(tip("Take the cut once over the whole file, or again in each day, queue or other list."))
+        self.per.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 17))
         self.slider = Slider("Cut slider", store, store.step_cut)
         self.slider.slid.connect(self._slide)
+        self._per_shown = object()
         caption = label("&Review")
         caption.setBuddy(self.box)
-        row(caption, self.kind, self.box, (self.slider, 1), parent=self)
+        row(caption, self.kind, self.box, self.per, (self.slider, 1), parent=self)
 
     def draw(self, snapshot: Snapshot) -> None:
         cut = snapshot.settings.cut
         scores = "scores from" if snapshot.scored.ranking.sign < 0 else "scores up to"
         self.kind.show_choices([("the top", Top), ("the top share", TopShare), (scores, Threshold)], type(cut))
+        if self._per_shown != (per := (snapshot.study.dataset.columns, self.store.settings.scope.per)):
+            self._per_shown = per
+            self._show_lists(snapshot)
         if isinstance(cut, Threshold):
             self.box.show_value(formats.exact(cut.value))
         elif isinstance(cut, Top):
@@ -36,6 +44,13 @@ class CutControls(View):
         else:
             self.box.show_value(formats.score(cut.value * 100, digits=7) + "%")
         self.slider.show_share(math.log1p(cutting.depth(snapshot)) / (math.log1p(cutting.extent(snapshot)) or 1))
+
+    def _show_lists(self, snapshot: Snapshot) -> None:
+        per = self.store.settings.scope.per
+        lists = [(f"per {name}", each) for name, each in groupings(snapshot.study.dataset, per)]
+        self.per.show_choices([("overall", None), *lists], per)
+        self.per.view().setMinimumWidth(self.per.sizeHint().width())
+        self.per.setVisible(bool(lists))
 
     def _hold_as(self, kind: type[Cut]) -> None:
         if not isinstance(self.store.settings.cut, kind):

@@ -17,6 +17,7 @@ from cutline.ui.widgets.text import Text, label, tip
 class FileBar(View):
     account_wanted = Signal()
     change_wanted = Signal()
+    filter_wanted = Signal()
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -27,9 +28,12 @@ class FileBar(View):
         self.rows.clicked.connect(self.account_wanted)
         self.change.setToolTip(tip("Change the outcome, the scores or how the file is read."))
         self.change.clicked.connect(self.change_wanted)
+        self.filter = QPushButton("Fi&lter…")
+        self.filter.setToolTip(tip("Look at only some of the rows: certain values, a range of numbers, or some dates."))
+        self.filter.clicked.connect(self.filter_wanted)
         caption = label("&Score")
         caption.setBuddy(self.score)
-        row(self.name, (self.details, 1), caption, self.score, self.rows, self.change, parent=self)
+        row(self.name, (self.details, 1), caption, self.score, self.filter, self.rows, self.change, parent=self)
 
     def draw(self, snapshot: Snapshot) -> None:
         study = snapshot.study

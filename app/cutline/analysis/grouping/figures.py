@@ -1,0 +1,162 @@
+"""The figures of every group under a snapshot's cut and what-if, each able to write itself."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.analysis import cutting
+from cutline.analysis.charts import Describe
+from cutline.analysis.content import Table
+from cutline.analysis.formats import Number, count, measure, percent, span
+from cutline.analysis.grouping.split import MOST_RESAMPLED, Split, at_cut, average_precision_intervals
+from cutline.analysis.slow import if_ready
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.words import shortened
+from cutline.metrics.arrays import Floats, Ints
+from cutline.metrics.groups import AtCut
+from cutline.metrics.intervals import Interval
+
+FEW = 20
+"""A group with fewer observations than this of either outcome is marked as small."""
+SMALL = f"* marks those with under {FEW} rows of one outcome, whose figures are unsure"
+LIKELY = " In brackets: where the true value likely lies (95% interval)."
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One figure of every group, NaN where it is undefined."""
+
+    name: str
+    meaning: str
+    write: Callable[[float], Number]
+    values: Floats
+    low: Floats | None = None
+    high: Floats | None = None
+
+    def value(self, group: int) -> float | None:
+        return None if math.isnan(self.values[group]) else float(self.values[group])
+
+    def interval(self, group: int) -> Interval | None:
+        if self.low is None or self.high is None or math.isnan(self.low[group] + self.values[group]):
+            return None
+        return float(self.low[group]), float(self.high[group])
+
+    def cell(self, group: int) -> Number:
+        text, ends = self.write(float(self.values[group])), self.interval(group)
+        return Number(f"{text} ({span(ends, self.write)})", text.value) if ends else text
+
+
+class GroupFigures:
+    """Cheap to make: a figure is computed when it is asked for. Those at the cut are slow the first time."""
+
+    def __init__(self, snapshot: Snapshot, split: Split) -> None:
+        self.snapshot, self.split = snapshot, split
+        self._grouped, self._weight, self._words = split.grouped, snapshot.weight, snapshot.words
+
+    @cached_property
+    def cases(self) -> Series:
+        meaning = "How many cases have a score, with or without an outcome."
+        return Series("Cases", meaning, count, self._grouped.whole.size(self._weight))
+
+    @cached_property
+    def positives(self) -> Series:
+        meaning = f"How many of the cases {self._words.did()}."
+        return Series(shortened(self._words.positive, 18), meaning, count, self._grouped.whole.positives)
+
+    @cached_property
+    def base_rate(self) -> Series:
+        meaning = f"The share that {self._words.did()}: what picking at random achieves.{LIKELY}"
+        return Series("Base rate", meaning, percent, *self._grouped.base_rate(self._weight))
+
+    @cached_property
+    def roc_auc(self) -> Series:
+        meaning = f"How often the score puts two cases with different outcomes in the right order.{LIKELY}"
+        return Series("ROC AUC", meaning, measure, *self._grouped.roc_auc)
+
+    @cached_property
+    def average_precision(self) -> Series:
+        """In the window, its intervals follow once the what-if is still."""
+        meaning = f"Precision, averaged down the list. It rises and falls with the base rate.{LIKELY}"
+        are_few = len(self.split.present) <= MOST_RESAMPLED
+        ends = if_ready(lambda: average_precision_intervals(self.split, self._weight)) if are_few else None
+        low, high = (None, None) if ends is None else ends
+        return Series("Average precision", meaning, measure, self.split.average_precision(self._weight), low, high)
+
+    @cached_property
+    def comparable_average_precision(self) -> Series:
+        rate = percent(self.snapshot.base_rate)
+        meaning = f"Average precision if each had the overall base rate of {rate}. Use this one to compare them."
+        values = self._grouped.average_precision(self._grouped.weights_for_common_base_rate(self._weight))
+        return Series("AP at one base rate", meaning, measure, values)
+
+    @cached_property
+    def at_cut(self) -> AtCut:
+        return at_cut(self.snapshot, self.split)
+
+    @cached_property
+    def flagged(self) -> Series:
+        meaning = f"How many of its cases your cut ({cutting.name(self.snapshot)}) takes."
+        return Series("Above the cut", meaning, count, self.at_cut.size)
+
+    @cached_property
+    def found(self) -> Series:
+        meaning = f"How many of those above the cut {self._words.did()}."
+        return Series("Found", meaning, count, np.asarray(self.at_cut.tp.cases))
+
+    @cached_property
+    def precision(self) -> Series:
+        meaning = f"Of its cases above the cut with an outcome, the share that {self._words.did()}.{LIKELY}"
+        return Series("Precision", meaning, percent, *self.at_cut.precision)
+
+    @cached_property
+    def recall(self) -> Series:
+        meaning = f"The share of its {self._words.positives} that the cut finds.{LIKELY}"
+        return Series("Recall", meaning, percent, *self.at_cut.recall)
+
+    @cached_property
+    def false_alarm_rate(self) -> Series:
+        meaning = f"The share of its {self._words.negatives} that are above the cut (false-positive rate).{LIKELY}"
+        return Series("False-alarm rate", meaning, percent, *self.at_cut.false_positive_rate)
+
+    @cached_property
+    def is_small(self) -> np.ndarray:
+        return np.asarray(np.minimum(self._grouped.observed.positives, self._grouped.observed.negatives) < FEW)
+
+    def name(self, group: int) -> str:
+        return shortened(self.split.names[group]) + (" *" if self.is_small[group] else "")
+
+    def describe(self, groups: Ints, *shown: Series) -> Describe:
+        def read_out(at: int) -> str:
+            group = int(groups[at])
+            return "\n".join([self.name(group), *(f"{series.name} {series.cell(group)}" for series in shown)])
+
+        return read_out
+
+    def table(self, title: str, groups: Ints, *shown: Series) -> Table:
+        names = shortened(str(self.split.grouping)), *(series.name for series in shown)
+        rows = Rows(len(groups), lambda at: (self.name(groups[at]), *(series.cell(groups[at]) for series in shown)))
+        footnote = f" ({SMALL})" if self.is_small[groups].any() else ""
+        return Table(title + footnote, names, rows, (SMALL, *(series.meaning for series in shown)))
+
+
+class Rows(Sequence[Sequence[str]]):
+    """Writes a row when it is asked for."""
+
+    def __init__(self, size: int, write: Callable[[int], Sequence[str]]) -> None:
+        self._indices, self._write = range(size), write
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    def __getitem__(self, at: int | slice) -> Any:
+        return list(map(self._write, self._indices[at])) if isinstance(at, slice) else self._write(self._indices[at])
+
+
+def share_axis_top(*values: Floats | None) -> float:
+    """The end of an axis of shares that holds these values. It moves in big steps, so as to be still during a drag."""
+    highest = max(float(np.fmax.reduce(each, initial=0)) for each in values if each is not None)
+    return next((top for top in (0.002, 0.01, 0.05, 0.2, 0.5) if 0 < highest <= top), 1.0)
