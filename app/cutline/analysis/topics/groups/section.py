@@ -1,0 +1,127 @@
+"""What the Groups page says."""
+
+from typing import Literal
+
+import numpy as np
+
+from cutline.analysis import cutting
+from cutline.analysis.content import Figure, Section
+from cutline.analysis.formats import count, measure, percent
+from cutline.analysis.grouping.figures import GroupFigures, Series
+from cutline.analysis.grouping.split import split_of
+from cutline.analysis.overview import figures as overview
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.groups.charts import comparison_chart, curve_charts
+from cutline.analysis.topics.groups.options import grouping_of
+from cutline.analysis.topics.groups.spread import spread_note
+from cutline.analysis.topics.groups.within import earned_by_groups, gap
+from cutline.analysis.words import shortened
+from cutline.data.refusal import Refusal
+
+View = Literal["ranking", "cut"]
+
+
+def section(snapshot: Snapshot, view: View | None = None) -> Section:
+    """One view, or by default both."""
+    if not (grouping := grouping_of(snapshot)):
+        raise Refusal("This needs a column that sorts the cases into groups, such as a role, a region or a fold.")
+    figures = GroupFigures(snapshot, split_of(snapshot.study, snapshot.settings.score, grouping))
+    if view:
+        return _ranking(figures) if view == "ranking" else _at_cut(figures)
+    first, second = _ranking(figures), _at_cut(figures)
+    notes = tuple(dict.fromkeys((*first.notes, second.answer, *second.notes)))
+    return Section(first.answer, notes, first.figures, first.charts + second.charts, first.tables + second.tables)
+
+
+def _ranking(figures: GroupFigures) -> Section:
+    answer, note = _within(figures)
+    notes = note, _range(figures, figures.roc_auc)
+    shown = figures.cases, figures.positives, figures.base_rate, figures.roc_auc, figures.average_precision
+    table = figures.table(
+        "Each group ranked alone", figures.split.present, *shown, figures.comparable_average_precision
+    )
+    return Section(answer, tuple(filter(None, notes)), _figures(figures), curve_charts(figures), (table,))
+
+
+def _at_cut(figures: GroupFigures) -> Section:
+    snapshot, split = figures.snapshot, figures.split
+    are_lists = split.grouping == snapshot.study.scope.per
+    notes = _range(figures, figures.precision) * (not are_lists), _range(figures, figures.recall)
+    charts = (
+        comparison_chart(figures, figures.precision, "How much of what is picked is right", snapshot.matrix.precision),
+        comparison_chart(figures, figures.recall, "How much is found", snapshot.matrix.recall),
+    )
+    shown = figures.cases, figures.flagged, figures.found, figures.precision, figures.recall, figures.false_alarm_rate
+    table = figures.table("Each group under the one cut", split.present, *shown)
+    answer = (are_lists and spread_note(snapshot)) or _largest_share(figures)
+    return Section(answer, tuple(filter(None, notes)), _figures(figures), charts, (table,))
+
+
+def _within(figures: GroupFigures) -> tuple[str, str]:
+    split, pooled = figures.split, figures.snapshot.scored.areas.roc_auc
+    within, by = split.grouped.within_auc, shortened(str(split.grouping), 20)
+    if len(split.present) == 1:
+        return f"All these cases have one {by}, “{shortened(split.names[split.present[0]])}”.", ""
+    if within is None:
+        return f"No {by} has cases of both outcomes, so the score cannot be judged inside one.", ""
+    if (short := gap(split, pooled)) > 0:
+        return earned_by_groups(split, pooled)
+    both = f"ROC AUC is {measure(within)} inside one {by}, and {measure(pooled)} overall."
+    if short < 0:
+        return both, f"The same score means different things from {by} to {by}, so a cut per {by} may do better."
+    return both, "So there is no clear sign that the score earns its ROC AUC by telling the groups apart."
+
+
+def _largest_share(figures: GroupFigures) -> str:
+    snapshot, sizes, cases = figures.snapshot, figures.flagged.values, figures.cases.values
+    if not snapshot.matrix.size:
+        return f"No case is above your cut ({cutting.name(snapshot)})."
+    most = int(sizes.argmax())
+    return (
+        f"“{shortened(figures.split.names[most])}” has {count(sizes[most])} of the {count(snapshot.matrix.size)} above "
+        f"your cut ({percent(sizes[most] / sizes.sum())}), and {percent(cases[most] / cases.sum())} of all the cases."
+    )
+
+
+def _range(figures: GroupFigures, series: Series) -> str:
+    """The lowest and the highest of the groups that are not small, if those hold most of the positives."""
+    groups = np.flatnonzero(~np.isnan(series.values) & ~figures.is_small)
+    positives = figures.positives.values
+    if len(groups) < 2 or 2 * positives[groups].sum() < positives.sum():
+        return ""
+    values = series.values[groups]
+    ends = int(groups[values.argmin()]), int(groups[values.argmax()])
+    if series.write(values.min()) == series.write(values.max()):
+        return ""
+    low, high = (f"{series.write(series.values[end])} in “{shortened(figures.split.names[end])}”" for end in ends)
+    aside = ", leaving out those marked *" if figures.is_small[figures.split.present].any() else ""
+    return f"{series.name} runs from {low} to {high}{aside}."
+
+
+def _figures(figures: GroupFigures) -> tuple[Figure, ...]:
+    snapshot, split = figures.snapshot, figures.split
+    within, by = split.grouped.within_auc, shortened(str(split.grouping), 20)
+    meaning = (
+        f"Take two cases with different outcomes and the same {by}: the score puts them in the right order "
+        f"{percent(within)} of the time (within-group AUC). Telling one {by} from another earns nothing here."
+    )
+    small, matrix = int(np.count_nonzero(figures.is_small[split.present])), snapshot.matrix
+    return (
+        Figure(
+            "Groups",
+            count(len(split.present)),
+            f"One for each {by}.",
+            f"{small:,} with few rows of one outcome" if small else "",
+        ),
+        overview.roc_auc(snapshot)._replace(label="ROC AUC overall"),
+        Figure(
+            f"ROC AUC inside one {by}", measure(within), "No group has both outcomes." if within is None else meaning
+        ),
+        Figure(
+            "Precision at the cut",
+            percent(matrix.precision),
+            f"Of the {count(matrix.tp + matrix.fp)} cases above the cut with an outcome, in all the groups together, "
+            f"{count(matrix.tp)} {snapshot.words.did(matrix.tp)}.",
+        ),
+        overview.base_rate(snapshot),
+    )

@@ -1,0 +1,43 @@
+"""The Groups page."""
+
+from cutline.analysis.content import Section
+from cutline.analysis.grouping.choices import groupings
+from cutline.analysis.grouping.split import split_of
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.groups import TOPIC
+from cutline.analysis.topics.groups.options import GroupOptions, grouping_of
+from cutline.analysis.topics.groups.section import View, section
+from cutline.ui.pages.grouped import GroupedPage
+from cutline.ui.store import Store
+from cutline.ui.widgets.inputs import Choice
+from cutline.ui.widgets.text import label
+
+VIEWS: dict[str, View] = {"Ranking": "ranking", "At your cut": "cut"}
+
+
+class Page(GroupedPage):
+    def __init__(self, store: Store) -> None:
+        self.by = Choice("Group by", lambda by: store.set_options("choosing the groups", GroupOptions(by)))
+        caption, hint = (
+            label("&Group by"),
+            label("Double-click a row, or press Enter, to see only that group.", muted=True),
+        )
+        caption.setIndent(16)
+        caption.setBuddy(self.by)
+        super().__init__(store, TOPIC, VIEWS, caption, self.by, None, hint)
+        per = store.snapshot.study.scope.per
+        if per and per == grouping_of(store.snapshot):
+            self.tabs.setCurrentIndex(list(VIEWS.values()).index("cut"))
+
+    def draw_controls(self, snapshot: Snapshot) -> None:
+        grouping = grouping_of(snapshot)
+        self.by.show_choices(groupings(snapshot.study.dataset, grouping), grouping)
+
+    def section(self, snapshot: Snapshot) -> Section:
+        return section(snapshot, VIEWS[self.view])
+
+    def row_chosen(self, row: int) -> None:
+        snapshot = self.store.snapshot
+        if grouping := grouping_of(snapshot):
+            split = split_of(snapshot.study, snapshot.settings.score, grouping)
+            self.filter_to(split.filter_for(int(split.present[row])))

@@ -1,0 +1,63 @@
+"""The Over time page."""
+
+from dataclasses import replace
+from typing import Any
+
+from cutline.analysis.content import Section
+from cutline.analysis.grouping.choices import date_columns, spare_columns
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.over_time import TOPIC
+from cutline.analysis.topics.over_time.figures import PeriodFigures
+from cutline.analysis.topics.over_time.options import DAYS_IN, TimeOptions, column_of, periods_of
+from cutline.analysis.topics.over_time.section import View, section
+from cutline.ui.pages.grouped import GroupedPage
+from cutline.ui.pages.section import TableCard
+from cutline.ui.plots.chart_card import ChartCard
+from cutline.ui.store import Store
+from cutline.ui.widgets.inputs import Choice
+from cutline.ui.widgets.text import label
+
+VIEWS: dict[str, View] = {"What changed": "changes", "Each period": "periods", "Calibration and size": "calibration"}
+
+
+class Page(GroupedPage):
+    def __init__(self, store: Store) -> None:
+        self.column = Choice("Column of dates", lambda name: self._choose(column=name))
+        self.period = Choice("Period", lambda period: self._choose(period=period))
+        captions = label("&Dates"), label("b&y")
+        captions[0].setIndent(16)
+        captions[0].setBuddy(self.column)
+        captions[1].setBuddy(self.period)
+        hint = label("Click a chart, or press Enter on a row, to see only that time.", muted=True)
+        super().__init__(store, TOPIC, VIEWS, captions[0], self.column, captions[1], self.period, None, hint)
+
+    def draw_controls(self, snapshot: Snapshot) -> None:
+        study, options = snapshot.study, snapshot.settings.of(TimeOptions)
+        column, periods = column_of(study, options), [(period, period) for period in DAYS_IN]
+        names = dict.fromkeys(filter(None, [*date_columns(study.dataset), column, *spare_columns(study.dataset)]))
+        self.column.show_choices([(name, name) for name in names], column)
+        self.period.show_choices(periods, periods_of(study, options).period)
+
+    def section(self, snapshot: Snapshot) -> Section:
+        return section(snapshot, VIEWS[self.view])
+
+    def card_added(self, card: ChartCard | TableCard) -> None:
+        super().card_added(card)
+        if isinstance(card, ChartCard):
+            card.plot.clicked.connect(lambda x: self._show_period(round(x)))
+
+    def row_chosen(self, row: int) -> None:
+        timeline = PeriodFigures(self.store.snapshot).timeline
+        if VIEWS[self.view] == "changes" and timeline.turns:
+            after = timeline.turns[row // 2].after
+            self.filter_to(timeline.split.filter_for(after.start, after.stop))
+        else:
+            self._show_period(row)
+
+    def _show_period(self, place: int) -> None:
+        timeline = PeriodFigures(self.store.snapshot).timeline
+        if 0 <= place < len(timeline.periods):
+            self.filter_to(timeline.split.filter_for(int(timeline.periods[place])))
+
+    def _choose(self, **choice: Any) -> None:
+        self.store.set_options("choosing the periods", replace(self.store.settings.of(TimeOptions), **choice))
