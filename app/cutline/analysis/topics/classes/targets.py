@@ -1,0 +1,115 @@
+"""The classes of the outcome column, or the file's several labels, each with its score column."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from cutline.analysis.columns import BLANK, Grouping, groups_of
+from cutline.analysis.slow import slow
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.classes.pairing import class_columns, label_columns, mentions_class
+from cutline.data import Dataset, Kind, Roles
+from cutline.data.values.outcomes import distinct_values, unmistakable_pair, value_key
+
+
+@dataclass(frozen=True)
+class Options:
+    scores: tuple[tuple[str, str | None], ...] = ()
+    """The score column that the user gave a class, or a label's outcome column. None is no score."""
+
+
+class Targets(NamedTuple):
+    kind: Literal["class", "label"]
+    names: tuple[str, ...]
+    """The classes, or the columns that could be a label."""
+    scores: tuple[tuple[str, str], ...]
+    """Those of them that have a score column, with it."""
+    open: str
+    """The one that the other pages show."""
+
+    @property
+    def plural(self) -> str:
+        return "classes" if self.kind == "class" else "labels"
+
+
+def may_have_several(snapshot: Snapshot) -> bool:
+    """From the names and the first rows alone."""
+    dataset, score = snapshot.study.dataset, snapshot.settings.score
+    if snapshot.settings.of(Options).scores:
+        return True
+    if _may_have_classes(dataset) and any(mentions_class(name, dataset.positive_name) for name in dataset.scores):
+        return True
+    others = label_columns(dataset.columns, (dataset.roles.outcome or "", score))
+    return sum(_is_label(dataset, name) and dataset.kinds[other] is Kind.NUMBER for name, other in others.items()) > 1
+
+
+def targets_of(snapshot: Snapshot) -> Targets:
+    """Slow."""
+    return _targets(snapshot.study.dataset, snapshot.settings.score, snapshot.settings.of(Options))
+
+
+def score_columns(dataset: Dataset) -> tuple[str, ...]:
+    """The columns that could be a score."""
+    roles = dataset.roles
+    taken = roles.outcome, roles.id, roles.weight, roles.count
+    numeric = (name for name, kind in dataset.kinds.items() if kind is Kind.NUMBER or name in roles.scores)
+    return tuple(name for name in numeric if name not in taken)
+
+
+def choosing(options: Options, name: str, score: str | None) -> Options:
+    return Options(tuple((dict(options.scores) | {name: score}).items()))
+
+
+def roles_for(snapshot: Snapshot, targets: Targets, name: str) -> Roles:
+    """How to read the file so that the linked views show this class or label."""
+    roles, scope, score = snapshot.study.dataset.roles, snapshot.study.scope, dict(targets.scores)[name]
+    if targets.kind == "class":
+        roles = replace(roles, positive=name)
+    elif name != targets.open:
+        roles = label_roles(snapshot.study.dataset, name)
+    lower = (score,) if snapshot.scored.ranking.sign > 0 else ()
+    return replace(roles, scores=(score,), lower_is_better=lower, score_maximum=scope.score_maximum)
+
+
+def label_roles(dataset: Dataset, column: str) -> Roles:
+    """Another label is read as the open one is, unless its own values are unmistakable."""
+    values = distinct_values(dataset.first_values(column))
+    is_alike = value_key(dataset.positive_name) in values or not unmistakable_pair(values)
+    return replace(dataset.roles, outcome=column, positive=dataset.positive_name if is_alike else None)
+
+
+@slow("Finding the classes")
+def _targets(dataset: Dataset, score: str, options: Options) -> Targets:
+    outcome, positive, numeric = dataset.roles.outcome or "", dataset.positive_name, score_columns(dataset)
+    if len(classes := _classes(dataset)) > 2:
+        # The score in view may be another class's, if the user opened all of them as scores.
+        own = next((name for name in (score, *dataset.roles.scores) if mentions_class(name, positive)), score)
+        targets, found = Targets("class", classes, (), positive), class_columns(classes, numeric, (positive, own))
+    else:
+        labels = tuple(name for name in dataset.columns if _is_label(dataset, name))
+        targets, found = Targets("label", labels, (), outcome), label_columns(dataset.columns, (outcome, score))
+    chosen = found | dict(options.scores)
+    pairs = ((name, chosen.get(name)) for name in targets.names)
+    return targets._replace(scores=tuple((name, column) for name, column in pairs if column and column in numeric))
+
+
+def _may_have_classes(dataset: Dataset) -> bool:
+    return dataset.roles.one_vs_rest and dataset.negative_name == f"not {dataset.positive_name}"
+
+
+def _classes(dataset: Dataset) -> tuple[str, ...]:
+    if not _may_have_classes(dataset):
+        return ()
+    roles = dataset.roles
+    values = distinct_values(name for name in groups_of(dataset, Grouping(roles.outcome or "")).names if name != BLANK)
+    values[value_key(dataset.positive_name)] = dataset.positive_name
+    ignored = set(map(value_key, roles.ignore_outcomes))
+    return tuple(name for key, name in values.items() if key not in ignored)
+
+
+def _is_label(dataset: Dataset, column: str) -> bool:
+    roles, first = dataset.roles, dataset.first_values(column)
+    if column in (roles.outcome, roles.weight, roles.count, *roles.scores) or len(first) > 10:
+        return column == roles.outcome
+    values = distinct_values(first).keys() - set(map(value_key, roles.ignore_outcomes))
+    own = {value_key(dataset.positive_name), value_key(dataset.negative_name)}
+    return bool(values) and (values <= own or unmistakable_pair(values) is not None)
