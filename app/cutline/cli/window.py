@@ -9,6 +9,7 @@ from cutline_resources import HIRING_SAMPLE
 
 OTHER_COMMANDS = """other commands, each with its own --help:
   cutline summary FILE   print the figures
+  cutline audit FILE     draw a random audit of the cases with no outcome
   cutline self-check     check this installation"""
 
 

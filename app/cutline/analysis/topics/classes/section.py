@@ -62,9 +62,9 @@ def _answer(targets: Targets, ranked: Ranked) -> str:
         return f"Fewer than two of the {targets.plural} have cases both with and without them."
     (low, worst), (high, best) = judged[0], judged[-1]
     if measure(low) == measure(high):
-        return f"The {len(judged)} {targets.plural} are told from the rest equally well (ROC AUC {measure(high)})."
+        return f"The scores pick out all {len(judged)} {targets.plural} equally well (ROC AUC {measure(high)})."
     return (
-        f"Of {len(judged)} {targets.plural}, “{best}” is told from the rest best (ROC AUC {measure(high)}) and "
+        f"Of {len(judged)} {targets.plural}, the scores pick out “{best}” best (ROC AUC {measure(high)}) and "
         f"“{worst}” worst ({measure(low)})."
     )
 
@@ -95,22 +95,22 @@ def _each_table(snapshot: Snapshot, targets: Targets, ranked: Ranked, figures: F
     rows = [
         (
             shortened(one.name),
+            shortened(one.score),
             count(one.ranking.positives.total),
             percent(one.ranking.base_rate(snapshot.weight)),
             count(figures.matrices[at].tp) if figures.matrices else PENDING,
             *_written(figures.each[at]),
-            shortened(one.score),
         )
         for at, one in enumerate(ranked.each)
     ]
-    columns = targets.kind.capitalize(), "Cases", "Base rate", "Found", *HEADINGS, "Score column"
+    columns = targets.kind.capitalize(), "Score column", "Cases", "Base rate", "Found", *HEADINGS
     meanings = (
         f"Each {targets.kind} against all other cases (one-vs-rest).",
+        "The column by which its list is ranked.",
         "How many cases have it.",
         "Their share of the cases with an outcome.",
         "How many of them are above the cut.",
         *MEANINGS,
-        "The column by which its list is ranked.",
     )
     return Table(f"Each {targets.kind} against the rest", columns, rows, meanings)
 

@@ -1,0 +1,113 @@
+"""What the Outcomes page says."""
+
+from contextlib import suppress
+
+from cutline.analysis import cutting
+from cutline.analysis.content import Figure, Finding, Section
+from cutline.analysis.formats import count, measure, percent, plural, span
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.outcomes.charts import bounds_chart, coverage_chart
+from cutline.analysis.topics.outcomes.differences import differences_table, skipped_columns
+from cutline.analysis.topics.outcomes.estimates import (
+    audit_answer,
+    audit_notes,
+    audited,
+    estimates_of,
+    estimates_table,
+)
+from cutline.analysis.topics.outcomes.plan import plan_of, plan_sentence, plan_table
+from cutline.analysis.topics.outcomes.whole import is_weighted, lacks_outcomes, whole_list, with_and_without
+from cutline.analysis.uncertainty import likely
+from cutline.data import Refusal
+
+# The shares with no outcome, of the whole list and of the cut, from which they make a finding.
+NOTABLE_SHARE, NOTABLE_SHARE_OF_CUT = 0.05, 0.1
+
+
+def section(snapshot: Snapshot) -> Section:
+    estimates = estimates_of(snapshot)
+    if not lacks_outcomes(snapshot):
+        note = "If the file holds only cases that someone chose to review, add the others with a blank outcome."
+        return Section("Every case with a score has an outcome.", (note,))
+    whole = whole_list(snapshot)
+    differences, skipped = differences_table(whole), skipped_columns(snapshot)
+    remarks = [f"{plural(len(skipped), 'other column')} not compared, since the file is large."] if skipped else []
+    if is_weighted(snapshot):
+        known, unknown = with_and_without(snapshot)
+        answer = f"{count(unknown)} of {count(known + unknown)} rows have no outcome; the weights stand for them."
+        note = "That is sound if the rows with an outcome were drawn at random. Below, every row counts once."
+        return Section(answer, (note, *remarks), (), (coverage_chart(whole, with_cut=False),), (differences,))
+    if whole is not snapshot:
+        remarks.insert(0, "The other pages leave them out; here the cut is taken on the whole list.")
+    charts = coverage_chart(whole), bounds_chart(whole, estimates and estimates.audited.audit)
+    if estimates:
+        notes = (*audit_notes(snapshot, estimates), *remarks)
+        tables = differences, estimates_table(snapshot, estimates)
+        return Section(audit_answer(snapshot, estimates), notes, _figures(snapshot, whole), charts, tables)
+    plan = plan_of(snapshot)
+    answer = f"{_coverage(snapshot)}, and the figures describe only those."
+    notes = _bounds(whole), plan_sentence(plan), *remarks
+    return Section(answer, notes, _figures(snapshot, whole), charts, (differences, plan_table(plan)))
+
+
+def findings(snapshot: Snapshot) -> list[Finding]:
+    (known, unknown), matrix = with_and_without(snapshot), snapshot.matrix
+    notable = unknown >= NOTABLE_SHARE * (known + unknown) or matrix.no_outcome > NOTABLE_SHARE_OF_CUT * matrix.size
+    if not unknown or not notable or is_weighted(snapshot):
+        return []
+    advice = "A random audit of the others would show how the score does on the whole list."
+    with suppress(Refusal):  # the page says what is wrong with the audit
+        if (result := audited(snapshot)) and (auc := result.audit.roc_auc).value is not None:
+            advice = f"By the audit, the whole list’s is {measure(auc.value)} ({likely(auc.interval, measure)})."
+    text = f"{_coverage(snapshot)}, so ROC AUC describes only those reviewed rows. {advice}"
+    return [Finding("missing_outcomes", text, "outcomes")]
+
+
+def _coverage(snapshot: Snapshot) -> str:
+    known, unknown = with_and_without(snapshot)
+    return (
+        f"{'Only ' * (known < unknown)}{count(known)} of {plural(known + unknown, 'case')} "
+        f"({percent(known / (known + unknown))}) {'has' if known == 1 else 'have'} an outcome"
+    )
+
+
+def _bounds(whole: Snapshot) -> str:
+    matrix, name = whole.matrix, cutting.name(whole)
+    if not matrix.size:
+        return f"No case is above your cut ({name})."
+    if not matrix.no_outcome:
+        return f"Every case above the cut ({name}) has one, so its precision is certain; recall and ROC AUC are not."
+    return (
+        f"Above the cut ({name}), {count(matrix.no_outcome)} of {count(matrix.size)} have none, so anything from "
+        f"{count(matrix.tp)} to {count(matrix.tp + matrix.no_outcome)} {whole.words.did()}."
+    )
+
+
+def _figures(snapshot: Snapshot, whole: Snapshot) -> tuple[Figure, ...]:
+    (known, unknown), matrix, did = with_and_without(snapshot), whole.matrix, snapshot.words.did()
+    bounds = (
+        f"Of the {count(matrix.size)} above the cut, {count(matrix.tp)} {did} for certain. The low end supposes that "
+        f"none of the {count(matrix.no_outcome)} with no outcome did; the high end, that all of them did."
+    )
+    return (
+        Figure(
+            "No outcome",
+            count(unknown),
+            f"{count(unknown)} of the {count(known + unknown)} cases with a score. They never count as "
+            f"“{snapshot.words.negative}”.",
+            f"{percent(unknown / (known + unknown))} of the list",
+        ),
+        Figure(
+            "No outcome above the cut",
+            count(matrix.no_outcome),
+            f"{count(matrix.no_outcome)} of the {count(matrix.size)} cases that the cut picks from the whole list.",
+            f"of {count(matrix.size)}",
+        ),
+        Figure(
+            "Precision, known outcomes",
+            percent(snapshot.matrix.precision),
+            f"Of the {count(snapshot.matrix.tp + snapshot.matrix.fp)} cases above the cut that have an outcome, "
+            f"{count(snapshot.matrix.tp)} {did}. This is what the other pages show.",
+        ),
+        Figure("Precision, worst to best", span(matrix.precision_bounds), bounds),
+    )

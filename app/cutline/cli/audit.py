@@ -1,0 +1,30 @@
+"""cutline audit FILE --output X"""
+
+from pathlib import Path
+
+from cutline.analysis.formats import plural
+from cutline.analysis.topics.outcomes.drawing import outcome_heading
+from cutline.analysis.topics.outcomes.plan import plan_of, plan_sentence
+from cutline.cli.file_options import source_and_roles
+from cutline.cli.options import new_parser, snapshot_for
+from cutline.data import Refusal, load
+from cutline.report.audit_sheet import audit_sheet
+from cutline.report.writing import write_sheet
+
+
+def run(arguments: list[str]) -> int:
+    parser = new_parser("cutline audit", "Draw a random sample of the cases with no outcome, to be filled in.")
+    parser.add_argument("file", help="the scored file")
+    parser.add_argument("--output", metavar="X", type=Path, required=True, help="a new .xlsx or .csv file")
+    options = parser.parse_args(arguments)
+    if options.output.exists():
+        raise Refusal(f"{options.output.name} already exists, and may hold outcomes. Choose another name.")
+    dataset = load(*source_and_roles(options))
+    snapshot = snapshot_for(options, dataset)
+    write_sheet(options.output, audit_sheet(snapshot), dataset.source)
+    plan = plan_of(snapshot)
+    print(
+        f"Wrote {plural(plan.size, 'case')} to {options.output}, for {snapshot.settings.score}. {plan_sentence(plan)}"
+    )
+    print(f"Fill in the column “{outcome_heading(dataset)}”, then pass that file to cutline summary with --audit.")
+    return 0

@@ -1,0 +1,114 @@
+"""The cases with no outcome, and the audit of them."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
+
+from cutline.analysis import formats
+from cutline.analysis.content import Section
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.outcomes import TOPIC
+from cutline.analysis.topics.outcomes.differences import skipped_columns
+from cutline.analysis.topics.outcomes.options import Options
+from cutline.analysis.topics.outcomes.plan import can_be_audited, plan_of
+from cutline.analysis.words import shortened
+from cutline.data import Refusal
+from cutline.report.audit_sheet import audit_sheet
+from cutline.ui.exporting.files import export_sheet, suggested_path
+from cutline.ui.pages.section import SectionPage
+from cutline.ui.store import Store
+from cutline.ui.widgets.inputs import Choice, NumberBox
+from cutline.ui.widgets.layout import row
+from cutline.ui.widgets.text import label, literal, tip
+
+DESIGNS = ("favouring the top", True), ("evenly", False)
+AUDIT_TYPES = "Filled-in audits (*.xlsx *.csv *.txt *.tsv *.xls *.ods);;All files (*)"
+
+
+class Page(SectionPage):
+    def __init__(self, store: Store) -> None:
+        self.dialog: QFileDialog | None = None
+        self.budget = NumberBox("Cases to audit", store, self._set_budget, digits=6)
+        self.margin = NumberBox("Margin of the audit", store, self._set_margin, digits=6)
+        self.design = Choice("How the audit is drawn", lambda stratified: self._change(stratified=stratified))
+        self.seed = NumberBox("Seed of the audit", store, lambda text: self._change(seed=_whole(text)), digits=4)
+        self.export_button, self.read_button = QPushButton("E&xport audit…"), QPushButton("Rea&d audit…")
+        self.remove_button, self.compare_button = QPushButton(), QPushButton("Compare all columns")
+        self.export_button.clicked.connect(self._export)
+        self.read_button.clicked.connect(self._ask_for_audit)
+        self.remove_button.clicked.connect(lambda: self._change(audit=None, audit_version=0))
+        self.compare_button.clicked.connect(lambda: self._change(compare_columns=True))
+        for control, meaning in {
+            self.budget: "How many of the cases with no outcome you can afford to look into.",
+            self.margin: "How far precision and the base rate may be off. Type one to see the cases needed.",
+            self.design: "Favouring the top (stratified) spends half or more above the cut. Evenly is a simple sample.",
+            self.seed: "The same seed draws the same cases again.",
+            self.export_button: "Save the drawn cases as a sheet, with an empty column for their outcomes.",
+            self.read_button: "Open the sheet once it is filled in, to see the figures of the whole list.",
+            self.remove_button: "Go back to planning. The file itself is kept.",
+        }.items():
+            control.setToolTip(tip(meaning))
+        self.planning = QWidget()
+        size = label("Audit"), self.budget, label("cases, for a margin of ±"), self.margin
+        drawing = label("drawn"), self.design, label("seed"), self.seed
+        row(*size, *drawing, self.export_button, parent=self.planning)
+        super().__init__(store, TOPIC, self.planning, self.read_button, self.remove_button, None, self.compare_button)
+
+    def section(self, snapshot: Snapshot) -> Section:
+        """A fault in the audit is said in place of the notes, and the rest of the page stays."""
+        try:
+            return super().section(snapshot)
+        except Refusal as refusal:
+            options = replace(snapshot.settings.of(Options), audit=None)
+            rest = super().section(snapshot.but(options=snapshot.settings.having(options).options))
+            return replace(rest, answer="The audit cannot be used.", notes=(str(refusal),))
+
+    def draw_controls(self, snapshot: Snapshot) -> None:
+        options = snapshot.settings.of(Options)
+        self.remove_button.setVisible(options.audit is not None)
+        self.remove_button.setText(literal(f"Put aside {shortened(options.audit.name, 40)}" if options.audit else ""))
+        auditable = can_be_audited(snapshot)
+        self.planning.setVisible(auditable and not options.audit)
+        self.read_button.setVisible(auditable)
+        self.compare_button.setVisible(TOPIC.is_in_use(snapshot) and bool(skipped_columns(snapshot)))
+        if auditable and not options.audit:
+            plan = plan_of(snapshot)
+            self.budget.show_value(formats.count(plan.size))
+            self.margin.show_value(formats.percent(plan.margin))
+            self.design.show_choices(DESIGNS, options.stratified)
+            self.seed.show_value(str(options.seed))
+
+    def _change(self, **changes: Any) -> None:
+        self.store.set_options("the audit", self.store.settings.of(Options).but(**changes))
+
+    def _set_budget(self, text: str) -> None:
+        self._change(budget=_whole(text), margin=None)
+
+    def _set_margin(self, text: str) -> None:
+        self._change(margin=formats.parse(text.removeprefix("±")) / 100)
+
+    def _export(self) -> None:
+        snapshot = self.store.snapshot
+        self.dialog = export_sheet(self.store, "audit", lambda: audit_sheet(snapshot))
+
+    def _ask_for_audit(self) -> None:
+        options, source = self.store.settings.of(Options), self.store.snapshot.study.dataset.source
+        folder = (options.audit or suggested_path(source)).parent
+        self.dialog = dialog = QFileDialog(self.window(), "Read a filled-in audit", str(folder), AUDIT_TYPES)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(self._read)
+        dialog.open()
+
+    def _read(self, name: str) -> None:
+        self._change(audit=Path(name), audit_version=Path(name).stat().st_mtime_ns)
+
+
+def _whole(text: str) -> int:
+    value = formats.parse(text)
+    if not value.is_integer():
+        raise Refusal(f"“{text}” is not a whole number.")
+    return int(value)
