@@ -24,7 +24,7 @@ class Page(ViewsPage):
         self.share = NumberBox("Hardest share of the negatives", store, self._enter, self._step, digits=8)
         self.slider = Slider("Easy negatives slider", store, self._step)
         self.slider.slid.connect(self._slide)
-        self._easy_controls, caption = QWidget(), label("&Keep only the hardest")
+        self._easy_controls, caption = QWidget(), label("Keep &only the hardest")
         caption.setBuddy(self.share)
         self._easy_controls.setToolTip(tip("Slide left to set more of the easy, low-ranked negatives aside."))
         row(caption, self.share, (self.slider, 1), parent=self._easy_controls).setContentsMargins(24, 0, 0, 0)

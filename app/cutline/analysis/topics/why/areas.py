@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from cutline.analysis.charts import Band, Chart, Line, Mark, Range
+from cutline.analysis.charts import Band, Chart, Ink, Line, Range
 from cutline.analysis.content import Section
 from cutline.analysis.formats import measure
 from cutline.analysis.overview import figures
-from cutline.analysis.overview.curves import WHOLE, precision_recall_chart
+from cutline.analysis.overview.curves import WHOLE, describe_cuts, precision_recall_chart
 from cutline.analysis.slow import slow
 from cutline.analysis.snapshot import Snapshot
 from cutline.metrics import Curve, Tally, outline
-from cutline.metrics.arrays import Flags, Floats
+from cutline.metrics.arrays import Flags, Floats, Ints
 
 NOTICEABLE = 0.01
 
@@ -34,9 +34,10 @@ def section(snapshot: Snapshot) -> Section:
 
 def _chart(snapshot: Snapshot, trapezoids: bool, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
     chart, scored = precision_recall_chart(snapshot, x, y), snapshot.scored
-    corners = _whole_corners(scored.outline) if x == WHOLE else _corners(outline(scored.ranking, x))
-    recall, steps, lines = _tops(*corners, snapshot.weight)
-    floor, marks = np.zeros(len(recall)), list[Mark]()
+    corners, is_one_step = _whole_corners(scored.outline) if x == WHOLE else _corners(outline(scored.ranking, x))
+    ends, steps, lines = _tops(corners, is_one_step, snapshot.weight)
+    recall, floor, describe = corners.recall[ends], np.zeros(len(ends)), describe_cuts(snapshot, corners)
+    marks = [mark for mark in chart.marks if mark.ink is Ink.GHOST and not trapezoids]
     if trapezoids:
         title = "Trapezoid PR area: straight lines"
         marks += [
@@ -49,7 +50,7 @@ def _chart(snapshot: Snapshot, trapezoids: bool, x: Range = WHOLE, y: Range = WH
     return replace(
         chart,
         title=title,
-        marks=(*marks, Line(recall, lines if trapezoids else steps)),
+        marks=(*marks, Line(recall, lines if trapezoids else steps, describe=lambda at: describe(int(ends[at | 1])))),
         zoomed=partial(_chart, snapshot, trapezoids),
     )
 
@@ -65,11 +66,9 @@ def _corners(points: Curve) -> tuple[Curve, Flags]:
 _whole_corners = slow("Finding the steps of the curve")(_corners)
 
 
-def _tops(corners: Curve, is_one_step: Flags, negative_weight: float) -> tuple[Floats, Floats, Floats]:
-    """Recall at both ends of each stretch between corners, with the height of its step and of its trapezoid."""
-    recall, precision = corners.recall, np.nan_to_num(corners.precision(negative_weight), nan=1.0)
-    starts = np.where(is_one_step, precision[1:], precision[:-1])
-    stretches = (recall[:-1], recall[1:]), (starts, precision[1:]), (precision[:-1], precision[1:])
-    rising = np.diff(recall) > 0  # only those have an area
-    across, steps, lines = (np.column_stack(pair)[rising].ravel() for pair in stretches)
-    return across, steps, lines
+def _tops(corners: Curve, is_one_step: Flags, negative_weight: float) -> tuple[Ints, Floats, Floats]:
+    """The corners at both ends of each rise in recall, and the heights there of its step and of its trapezoid."""
+    rises = np.flatnonzero(np.diff(corners.flagged.positives))
+    ends = np.column_stack([rises, rises + 1]).ravel()
+    lines = np.nan_to_num(corners.precision(negative_weight), nan=1.0)[ends]
+    return ends, np.where(is_one_step[rises].repeat(2), lines[1::2].repeat(2), lines), lines

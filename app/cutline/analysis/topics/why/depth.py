@@ -18,6 +18,7 @@ from cutline.metrics import Cut, Top, confusion, outline
 from cutline.metrics.arrays import Floats, ratios
 
 POINTS = 120
+FEW_CASES = 5  # in a shorter list, as weights can make, fractions of a case matter
 
 
 def section(snapshot: Snapshot) -> Section:
@@ -50,10 +51,8 @@ def _size_finding(snapshot: Snapshot, positives: float) -> float:
 def _charts(snapshot: Snapshot, within: Range | None = None) -> tuple[Chart, Chart]:
     ranking, weight, words = snapshot.scored.ranking, snapshot.weight, snapshot.words
     base_rate, longest = snapshot.base_rate or 1.0, ranking.size(weight)
-    whole = min(1.0, longest / ranking.rows, longest / 2), longest
-    # Axes are slow to redraw, so under a what-if they move only from one round number to the next.
-    reach = whole if weight == 1 else (10 ** math.floor(math.log10(whole[0])), 10 ** math.ceil(math.log10(longest)))
-    x = Axis("Cases reviewed (top k)", reach, "number", log=True)
+    whole = 1.0 if longest >= FEW_CASES else longest / ranking.rows, longest
+    x = Axis("Cases reviewed (top k)", (whole[0], _grown(ranking.size(), longest, 100)), "number", log=True)
     sizes, precision, recall = _points(snapshot, whole, within)
 
     def describe(at: int) -> str:
@@ -64,7 +63,7 @@ def _charts(snapshot: Snapshot, within: Range | None = None) -> tuple[Chart, Cha
         )
 
     def cut_at(cases: float) -> Cut:
-        return cutting.of_size(snapshot, round(cases) if longest >= ranking.rows else cases)
+        return cutting.of_size(snapshot, round(cases) if longest >= FEW_CASES else cases)
 
     marker = Marker(float(np.clip(snapshot.matrix.size, *x.range)), None, cutting.name(snapshot), cut_at)
     ends, ghosts = np.array(x.range), list[Mark]()
@@ -92,13 +91,18 @@ def _charts(snapshot: Snapshot, within: Range | None = None) -> tuple[Chart, Cha
     lifts = Chart(
         "Lift: how many times better than random",
         x,
-        Axis("Lift", (0, 2.0 ** math.ceil(math.log2(highest) - 1e-9)), "number"),
+        Axis("Lift", (0, _grown(1, highest, 2 if weight == 1 else 4)), "number"),
         (Line(ends, np.ones(2), ink=Ink.CHANCE, name="at random"), Line(sizes, lift, describe=describe)),
         marker,
         f"Precision divided by the base rate, {percent(base_rate)}. Reviewing everything always gives 1.",
     )
     first, second = (replace(chart, zoomed=partial(_zoomed, snapshot, at)) for at, chart in enumerate((shares, lifts)))
     return first, second
+
+
+def _grown(start: float, needed: float, factor: float) -> float:
+    """The end of an axis. It grows in leaps, since axes are too slow to redraw at every step of a what-if."""
+    return start * factor ** max(math.ceil(math.log(needed / start, factor) - 1e-9), 0)
 
 
 def _zoomed(snapshot: Snapshot, which: int, x: Range, _: Range) -> Chart:

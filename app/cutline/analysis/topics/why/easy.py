@@ -40,8 +40,8 @@ def hardest(snapshot: Snapshot) -> float:
 
 
 def least_share(scored: Scored) -> float:
-    """The smallest share worth showing: a power of ten that keeps about one row."""
-    return 10.0 ** -len(str(scored.ranking.negatives.rows // 3))
+    """The smallest share worth showing: a power of ten that keeps about one row, and at most 1%."""
+    return 10.0 ** -max(len(str(scored.ranking.negatives.rows // 3)), 2)
 
 
 @slow(STEP)
