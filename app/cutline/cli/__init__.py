@@ -6,7 +6,7 @@ from importlib import import_module
 
 from cutline.data.refusal import Refusal
 
-COMMANDS = {"summary": "summary", "audit": "audit", "self-check": "self_check"}
+COMMANDS = {"summary": "summary", "report": "report", "audit": "audit", "self-check": "self_check"}
 REFUSED, INTERRUPTED = 2, 130
 
 

@@ -2,9 +2,11 @@
 
 import math
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from dataclasses import replace
 from typing import get_args
 
-from cutline.analysis.columns import Grouping, Period, column_named
+from cutline.analysis.columns import Grouping, Period
+from cutline.analysis.saving import Analysis, restored
 from cutline.analysis.settings import WEIGHT_LIMITS
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.what_if import weight_for_base_rate
@@ -45,14 +47,19 @@ def new_parser(program: str, description: str, epilog: str | None = None) -> Arg
     return parser
 
 
-def snapshot_for(options: Namespace, dataset: Dataset) -> Snapshot:
-    """Slow."""
-    snapshot = Snapshot.first(
-        dataset,
-        leave_out_unknown=options.leave_out_unknown,
-        filters=filters_from(options.where, dataset),
-        per=Grouping(column_named(dataset, options.per), options.per_period) if options.per else None,
-    )
+def snapshot_for(options: Namespace, dataset: Dataset, saved: Analysis | None = None) -> Snapshot:
+    """What is not among the options is as in `saved`. Slow."""
+    filters = filters_from(options.where, dataset)
+    per = Grouping(dataset.column_named(options.per), options.per_period) if options.per else None
+    if saved:
+        named = {each.column.casefold() for each in filters}
+        filters = *(each for each in saved.filters if each.column.casefold() not in named), *filters
+        per = per or (saved.per and replace(saved.per, period=options.per_period or saved.per.period))
+        leave_out = options.leave_out_unknown or saved.leave_out_unknown
+        score = dataset.roles.scores[0] if options.scores else saved.score
+        snapshot = restored(replace(saved, filters=filters, per=per, leave_out_unknown=leave_out, score=score), dataset)
+    else:
+        snapshot = Snapshot.first(dataset, leave_out_unknown=options.leave_out_unknown, filters=filters, per=per)
     for kind, value in (Top, options.top), (TopShare, options.top_share), (Threshold, options.threshold):
         if value is not None:
             snapshot = snapshot.but(cut=kind(value))

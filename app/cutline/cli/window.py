@@ -5,26 +5,36 @@ from functools import partial
 from cutline import __version__
 from cutline.cli.file_options import source_and_roles
 from cutline.cli.options import new_parser, snapshot_for
+from cutline.cli.saved import add_file_argument, amended, own_analysis
 from cutline_resources import HIRING_SAMPLE
 
 OTHER_COMMANDS = """other commands, each with its own --help:
   cutline summary FILE   print the figures
+  cutline report FILE    write a report: PDF, HTML or Excel
   cutline audit FILE     draw a random audit of the cases with no outcome
   cutline self-check     check this installation"""
 
 
 def run(arguments: list[str]) -> int:
     parser = new_parser("cutline", "Open the window, on a scored file if one is given.", OTHER_COMMANDS)
-    parser.add_argument("file", nargs="?", help="the scored file")
+    add_file_argument(parser, optional=True)
     parser.add_argument("--sample", action="store_true", help="open the simulated hiring sample")
     parser.add_argument("--version", action="version", version=f"Cutline {__version__}")
     options = parser.parse_args(arguments)
     if options.sample:
         options.file = str(HIRING_SAMPLE)
+    if options.analysis and not options.file:
+        options.file, options.analysis = str(options.analysis), None
+    own = own_analysis(options) if options.file else None
 
     from cutline.ui.application import running_window  # only now, so that --help needs no Qt
 
     with running_window() as window:
-        if options.file:
+        if own:
+            window.reopener.open(own, partial(amended, options))
+        elif options.analysis:
+            window.reopener.apply(options.analysis, partial(amended, options))
+        elif options.file:
             window.open_directly(*source_and_roles(options), partial(snapshot_for, options))
+        window.keep_work_safe()
     return 0

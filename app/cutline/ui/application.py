@@ -4,9 +4,10 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from cutline import __version__
@@ -19,10 +20,22 @@ GARBAGE_INTERVAL_MS = 1000
 GIL_SLICE_SECONDS = 0.0005  # how long a worker can keep the window waiting at each call into Qt
 
 
+class Application(QApplication):
+    file_wanted = Signal(Path)
+    """How macOS passes on a double-click."""
+
+    def event(self, event: QEvent) -> bool:
+        # macOS sends one for a file on the command line too, which is already being opened.
+        if isinstance(event, QFileOpenEvent) and event.file() and Path(event.file()).resolve() not in _arguments():
+            self.file_wanted.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def create_application() -> QApplication:
     if isinstance(existing := QApplication.instance(), QApplication):
         return existing
-    application = QApplication(sys.argv[:1])
+    application = Application(sys.argv[:1])
     application.setOrganizationName("Cutline")
     application.setApplicationName("Cutline")
     application.setApplicationVersion(__version__)
@@ -42,9 +55,15 @@ def running_window() -> Iterator[MainWindow]:
     sys.setswitchinterval(GIL_SLICE_SECONDS)
     _collect_garbage_on_this_thread(application)
     window = MainWindow()
+    if isinstance(application, Application):
+        application.file_wanted.connect(window.open)
     window.show()
     yield window
     application.exec()
+
+
+def _arguments() -> set[Path]:
+    return {Path(argument).resolve() for argument in sys.argv[1:]}
 
 
 def _collect_garbage_on_this_thread(application: QApplication) -> None:

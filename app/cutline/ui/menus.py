@@ -3,58 +3,69 @@
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QDialog, QLineEdit, QMainWindow, QMenu
+from PySide6.QtWidgets import QDialog, QLineEdit, QMenu, QPushButton, QWidget
 
 from cutline.analysis.offers import flipped
 from cutline.ui import preferences, theme
-from cutline.ui.opening import Opener
+from cutline.ui.exporting.reporter import Reporter
 from cutline.ui.start import SAMPLES
 from cutline.ui.store import Store
-from cutline.ui.widgets.text import literal
+from cutline.ui.widgets.layout import row
+from cutline.ui.widgets.text import literal, tip
 from cutline.ui.workspace import OVERVIEW, Workspace, page_titles
+
+if TYPE_CHECKING:
+    from cutline.ui.window import MainWindow
 
 Keys = QKeySequence.StandardKey
 Shortcut = str | Keys | list[str]
 
 
 class Menus(QObject):
-    close_wanted = Signal()
-
-    def __init__(self, window: QMainWindow, opener: Opener) -> None:
+    def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
-        self._window, self._opener = window, opener
+        self._window = window
         self._workspace: Workspace | None = None
         self._need_a_file: list[QAction] = []
         for title, fill in ("&File", self._file), ("&Edit", self._edit), ("&View", self._view), ("&Help", self._help):
             fill(window.menuBar().addMenu(title))
+        self._add_buttons()
         self.serve(None)
 
     def serve(self, workspace: Workspace | None) -> None:
         self._workspace = workspace
+        self._buttons.setVisible(workspace is not None)
         for action in self._need_a_file:
             action.setEnabled(workspace is not None)
         if workspace:
+            self._reporter = Reporter(workspace)
             workspace.store.changed.connect(self._follow)
             self._follow()
 
     def _file(self, menu: QMenu) -> None:
-        opener = self._opener
-        _add(menu, "&Open…", opener.browse, Keys.Open)
+        window, document, reopener = self._window, self._window.document, self._window.reopener
+        _add(menu, "&Open…", window.browse, Keys.Open)
         recent, samples = menu.addMenu("Open &recent"), menu.addMenu("Open a sa&mple")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         for path, (title, _) in SAMPLES.items():
-            _add(samples, title, partial(opener.open_sample, path))
-        _add(menu, "&Paste cells from a spreadsheet", opener.paste, Keys.Paste)
+            _add(samples, title, partial(window.open_sample, path))
+        _add(menu, "&Paste cells from a spreadsheet", partial(document.leave, window.opener.paste), Keys.Paste)
         menu.addSeparator()
-        self.change_columns = self._on_store(
-            menu, "Co&lumns…", lambda store: opener.change_columns(store.snapshot), "Ctrl+L"
-        )
+        self._on_store(menu, "&Save analysis", lambda _: document.save(), Keys.Save)
+        self._on_store(menu, "Save analysis &as…", lambda _: document.save_as(), "Ctrl+Shift+S")
+        self._on_store(menu, "Apply this analysis to a&nother file…", lambda _: reopener.browse_for_other_data())
+        menu.addSeparator()
+        self.report = self._on_store(menu, "Repor&t…", lambda _: self._reporter.open(), "Ctrl+R")
+        self.export = self._on_workspace(menu, "&Export…", self._offer_exports, "Ctrl+E")
+        menu.addSeparator()
+        self.change_columns = self._on_store(menu, "Co&lumns…", lambda _: reopener.change_columns(), "Ctrl+L")
         self.account = self._on_store(menu, "Ro&w account…", self._show_account, "Ctrl+I")
         menu.addSeparator()
-        self._on_store(menu, "&Close", lambda _: self.close_wanted.emit(), "Ctrl+W")
+        self._on_store(menu, "&Close", lambda _: document.leave(window.close_file), "Ctrl+W")
         _add(menu, "&Quit", self._window.close, "Ctrl+Q")
 
     def _edit(self, menu: QMenu) -> None:
@@ -88,6 +99,24 @@ class Menus(QObject):
         _add(menu, "&Check this installation", partial(self._show_support, "self_check", "SelfCheckDialog"))
         _add(menu, "&About Cutline", partial(self._show_support, "about", "AboutDialog"))
 
+    def _add_buttons(self) -> None:
+        self._buttons = QWidget()
+        self.export_button = _button(self.export, "Save the rows above the cut, a chart or a table.")
+        self.report_button = _button(self.report, "Write a report for a review board, with your notes.")
+        self.report_button.setFont(theme.font(bold=True))
+        row(None, self.export_button, self.report_button, parent=self._buttons).setContentsMargins(0, 2, 8, 0)
+        if self._window.menuBar().isNativeMenuBar():  # it is outside the window, and has no corner
+            bar = self._window.addToolBar("Report")
+            bar.setMovable(False)
+            self._need_a_file.append(bar.addWidget(self._buttons))
+        else:
+            self._window.menuBar().setCornerWidget(self._buttons)
+
+    def _offer_exports(self, workspace: Workspace) -> None:
+        from cutline.ui.exporting.menu import ExportMenu
+
+        ExportMenu(workspace).offer_all(self.export_button.mapToGlobal(self.export_button.rect().bottomRight()))
+
     def _on_workspace(self, menu: QMenu, text: str, act: Callable[[Workspace], object], keys: Shortcut = "") -> QAction:
         self._need_a_file.append(_add(menu, text, lambda: self._workspace and act(self._workspace), keys))
         return self._need_a_file[-1]
@@ -110,7 +139,7 @@ class Menus(QObject):
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in preferences.recent_files():
-            _add(menu, literal(path.name), partial(self._opener.open, path))
+            _add(menu, literal(path.name), partial(self._window.open, path))
         menu.addSeparator()
         _add(menu, "Clear this list", preferences.forget_files).setEnabled(bool(preferences.recent_files()))
 
@@ -128,6 +157,13 @@ def _add(menu: QMenu, text: str, act: Callable[[], object], keys: Shortcut = "")
     action.triggered.connect(lambda: act())
     action.setShortcuts([QKeySequence(key) for key in (keys if isinstance(keys, list) else [keys])])
     return action
+
+
+def _button(action: QAction, meaning: str) -> QPushButton:
+    button = QPushButton(action.text().replace("&", ""))
+    button.setToolTip(tip(f"{meaning} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"))
+    button.clicked.connect(action.trigger)
+    return button
 
 
 def _open(dialog: QDialog) -> None:

@@ -1,7 +1,6 @@
 """From a file to a snapshot: confirm the columns, read, rank. Whatever is open stays open until this succeeds."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +19,14 @@ from cutline.ui.work import Work
 Prepare = Callable[[Dataset], Snapshot]
 """Runs on the worker, once the file is read."""
 
-FILE_TYPES = "Scored files (*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet);;All files (*)"
+Arrived = Callable[[Snapshot], object]
+"""Runs once the file is in the window."""
+
+DATA_TYPES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet"
+
+
+def nothing_more(_: Snapshot) -> None:
+    """The usual `Arrived`."""
 
 
 class Opener(QObject):
@@ -31,18 +37,12 @@ class Opener(QObject):
         self._work = work
         self.dialog: QDialog | None = None
 
-    def browse(self) -> None:
+    def browse(self, chosen: Callable[[Path], object], title: str, types: str = f"Scored files ({DATA_TYPES})") -> None:
         folder = next((str(path.parent) for path in preferences.recent_files()), "")
-        dialog = QFileDialog(self._work.window(), "Open a scored file", folder, FILE_TYPES)
+        dialog = QFileDialog(self._work.window(), title, folder, f"{types};;All files (*)")
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self.open(Path(name)))
+        dialog.fileSelected.connect(lambda name: chosen(Path(name)))
         self._show(dialog)
-
-    def open(self, path: Path) -> None:
-        self.confirm(Source(path), Roles())
-
-    def open_sample(self, path: Path) -> None:
-        self.load(Source(path), Roles())
 
     def paste(self) -> None:
         from cutline.ui.importing import pasted_source
@@ -52,36 +52,42 @@ class Opener(QObject):
         else:
             self._work.explain(Refusal("There is nothing to paste. Copy some cells in your spreadsheet first."))
 
-    def change_columns(self, snapshot: Snapshot) -> None:
-        dataset, scope = snapshot.study.dataset, snapshot.study.scope
-        roles = replace(dataset.roles, lower_is_better=scope.lower_is_better, score_maximum=scope.score_maximum)
-        self.confirm(dataset.source, roles)
-
     def confirm(
-        self, source: Source, roles: Roles, question: Refusal | None = None, prepare: Prepare = Snapshot.first
+        self,
+        source: Source,
+        roles: Roles,
+        question: Refusal | None = None,
+        prepare: Prepare = Snapshot.first,
+        arrived: Arrived = nothing_more,
     ) -> None:
         """Show the guess over a preview, and load what the user confirms."""
         from cutline.ui.importing import ImportDialog
 
         dialog = ImportDialog(self._work.jobs, source, roles, question, self._work.window())
-        dialog.confirmed.connect(lambda choice: self.load(choice[0], choice[1], prepare))
+        dialog.confirmed.connect(lambda choice: self.load(choice[0], choice[1], prepare, arrived))
         dialog.refused.connect(self._work.explain)
         self._show(dialog)
 
-    def load(self, source: Source, roles: Roles, prepare: Prepare = Snapshot.first) -> None:
+    def load(
+        self, source: Source, roles: Roles, prepare: Prepare = Snapshot.first, arrived: Arrived = nothing_more
+    ) -> None:
         """Load without asking, unless the file raises a question."""
 
         def read(progress: Progress) -> Snapshot:
             with watched(progress):
                 return _with_both_outcomes(prepare(load(source, roles, progress)))
 
-        self._work.start(self, read, self.opened.emit, partial(self._fail, source, roles, prepare))
+        def show(snapshot: Snapshot) -> None:
+            self.opened.emit(snapshot)
+            arrived(snapshot)
 
-    def _fail(self, source: Source, roles: Roles, prepare: Prepare, cause: Exception) -> None:
-        if isinstance(cause, Question):
-            self.confirm(source, roles, cause, prepare)
-        else:
-            self._work.explain(cause)
+        def fail(cause: Exception) -> None:
+            if isinstance(cause, Question):
+                self.confirm(source, roles, cause, prepare, arrived)
+            else:
+                self._work.explain(cause)
+
+        self._work.start(self, read, show, fail)
 
     def _show(self, dialog: QDialog) -> None:
         if self.dialog:
@@ -97,8 +103,9 @@ class Opener(QObject):
 
 
 def _with_both_outcomes(snapshot: Snapshot) -> Snapshot:
-    ranking, words = snapshot.scored.ranking, snapshot.words
-    if ranking.positives.rows and ranking.negatives.rows:
+    """A filter or a pretended change may leave one outcome, as it may once the file is open."""
+    ranking, words, scope = snapshot.scored.ranking, snapshot.words, snapshot.study.scope
+    if (ranking.positives.rows and ranking.negatives.rows) or scope.filters or scope.edits:
         return snapshot
     found = (
         f"Every scored row with an outcome has {words.positive}"

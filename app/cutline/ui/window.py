@@ -1,18 +1,23 @@
 """The main window: the start screen, or the workspace of an open file."""
 
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from cutline.analysis.saving import ENDING, is_analysis
 from cutline.analysis.snapshot import Snapshot
 from cutline.data import Roles, Source
 from cutline.ui import preferences
 from cutline.ui.jobs import Jobs
 from cutline.ui.menus import Menus
-from cutline.ui.opening import Opener, Prepare
+from cutline.ui.opening import DATA_TYPES, Opener, Prepare
+from cutline.ui.saving.autosave import usual_folder
+from cutline.ui.saving.document import Document
+from cutline.ui.saving.reopening import Reopener
 from cutline.ui.start import SAMPLES, StartScreen
 from cutline.ui.store import Store
 from cutline.ui.work import Work
@@ -33,16 +38,36 @@ class MainWindow(QMainWindow):
         self.jobs = Jobs(self)
         self.work = Work(self.jobs, self)
         self.opener = Opener(self.work)
-        self.menus = Menus(self, self.opener)
+        self.document = Document(self.work)
+        self.reopener = Reopener(self.work, self.opener, self.document)
+        self.menus = Menus(self)
+        self.document.retitled.connect(self.setWindowTitle)
         self.opener.opened.connect(self._show_snapshot)
-        self.start.browse_wanted.connect(self.opener.browse)
-        self.start.file_chosen.connect(self.opener.open)
-        self.start.sample_chosen.connect(self.opener.open_sample)
-        self.menus.close_wanted.connect(self.close_file)
+        self.start.browse_wanted.connect(self.browse)
+        self.start.file_chosen.connect(self.open)
+        self.start.sample_chosen.connect(self.open_sample)
         room = self.screen().availableSize()
         self.resize(QSize(*USUAL_SIZE).boundedTo(room))
         if self.size() != QSize(*USUAL_SIZE):
             self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def keep_work_safe(self) -> None:
+        """From now on, keep a copy of unsaved work; and offer any that a crash has left."""
+        self.document.keep_safe_in(usual_folder())
+        self.reopener.offer_unsaved_work()
+
+    def browse(self) -> None:
+        self.opener.browse(self.open, "Open", f"Scored files and saved analyses ({DATA_TYPES} *{ENDING})")
+
+    def open(self, path: Path) -> None:
+        """A scored file, whose columns are then confirmed, or a saved analysis."""
+        if is_analysis(path):
+            self.document.leave(partial(self.reopener.open, path))
+        else:
+            self.document.leave(partial(self.opener.confirm, Source(path), Roles()))
+
+    def open_sample(self, path: Path) -> None:
+        self.document.leave(partial(self.opener.load, Source(path), Roles()))
 
     def open_directly(self, source: Source, roles: Roles, prepare: Prepare = Snapshot.first) -> None:
         """Open a file with no dialog, unless it raises a question."""
@@ -50,13 +75,23 @@ class MainWindow(QMainWindow):
         import_module(f"cutline.ui.pages.{OVERVIEW}")  # pyqtgraph loads while the file is being read
 
     def close_file(self) -> None:
+        """Without asking about unsaved changes."""
         if self.workspace:
             self.workspace.store.close()
             self._screens.removeWidget(self.workspace)
             self.workspace.deleteLater()
         self.workspace = None
         self.menus.serve(None)
-        self.setWindowTitle("Cutline")
+        self.document.serve(None)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """Any chart or table that has no menu of its own gets one for exporting it."""
+        if self.workspace:
+            from cutline.ui.exporting.menu import ExportMenu
+
+            by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+            widget = self.focusWidget() if by_key else self.childAt(event.pos())
+            ExportMenu(self.workspace).offer_for(widget, event.globalPos())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_file(event.mimeData()):
@@ -65,18 +100,27 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         if path := _local_file(event.mimeData()):
-            self.opener.open(path)
+            self.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.document.holds_back:
+            event.ignore()
+            self.document.leave(self._close_without_asking)
+        else:
+            self.close_file()
+            self.document.close()
+            self.jobs.close()
+
+    def _close_without_asking(self) -> None:
         self.close_file()
-        self.jobs.close()
+        self.close()
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         self.close_file()
         self.workspace = Workspace(Store(self.work, snapshot))
         self.workspace.file_bar.change_wanted.connect(self.menus.change_columns.trigger)
         self.workspace.file_bar.account_wanted.connect(self.menus.account.trigger)
-        self.workspace.store.reading_wanted.connect(self.opener.load)
+        self.workspace.store.reading_wanted.connect(self.reopener.read_again)
         self.menus.serve(self.workspace)
         self._screens.addWidget(self.workspace)
         self._screens.setCurrentWidget(self.workspace)
@@ -85,7 +129,7 @@ class MainWindow(QMainWindow):
         if source.path not in SAMPLES and source.path.is_file():
             preferences.remember_file(source.path)
         self.repaint()
-        self.setWindowTitle(f"{source.name} – Cutline")
+        self.document.serve(self.workspace)  # last, since the title says that the curves are drawn
 
 
 def _local_file(data: QMimeData) -> Path | None:

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import math
+from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO
 
@@ -16,10 +17,19 @@ FORMULA_STARTS = "=", "+", "-", "@"
 
 def write_csv(file: BinaryIO, sheet: Sheet) -> None:
     file.write(codecs.BOM_UTF8)  # without it, Excel garbles accents
+    file.writelines(text.encode(errors="replace") for text in _texts(sheet, csv.excel))
+
+
+def as_cells(sheet: Sheet) -> str:
+    """For the clipboard."""
+    return "".join(_texts(sheet, csv.excel_tab))
+
+
+def _texts(sheet: Sheet, dialect: type[csv.Dialect]) -> Iterator[str]:
     for rows in chain([[sheet.columns]], sheet.batches()):
         text = io.StringIO()
-        csv.writer(text).writerows(map(_spelled, row) for row in rows)
-        file.write(text.getvalue().encode(errors="replace"))
+        csv.writer(text, dialect).writerows(map(_spelled, row) for row in rows)
+        yield text.getvalue()
 
 
 def _spelled(value: Value) -> str:

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from cutline.analysis.saving import is_sample
 from cutline.analysis.slow import watched
 from cutline.data import Progress, Source
 from cutline.report.writing import Sheet, write_sheet
 from cutline.ui.exporting.notice import Notice
-from cutline.ui.start import SAMPLES
 from cutline.ui.store import Store
 from cutline.ui.work import Work
+
+Result = TypeVar("Result")
 
 SHEET_TYPES = {"xlsx": "Excel workbook", "csv": "CSV file"}
 
@@ -33,7 +35,7 @@ def suggested_path(source: Source, subject: str = "") -> Path:
     """Beside the data and named after it, with no ending."""
     stem = Path(source.name.removesuffix(".gz")).stem
     name = re.sub(r'[\\/:*?"<>|\s]+', " ", f"{stem[:60]} - {subject[:60]}" if subject else stem).strip()
-    if source.pasted is None and source.path not in SAMPLES:
+    if source.pasted is None and not is_sample(source):
         return source.path.absolute().parent / name
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     return Path(str(QSettings().value("last_folder", documents)), name)
@@ -65,14 +67,17 @@ def ask_for_file(
 
 
 def write_file(work: Work, path: Path, write: Callable[[], object]) -> None:
-    """Run `write` on a worker, with the progress that it reports and Cancel."""
+    on_worker(work, path, write, lambda _: Notice.of_file(work.window(), path))
 
-    def run(progress: Progress) -> Path:
+
+def on_worker(work: Work, channel: object, slow: Callable[[], Result], done: Callable[[Result], object]) -> None:
+    """As `Work.start`, for work that calls `report_progress`."""
+
+    def run(progress: Progress) -> Result:
         with watched(progress):
-            write()
-        return path
+            return slow()
 
-    work.start(path, run, partial(Notice.of_file, work.window()))
+    work.start(channel, run, done)
 
 
 def _unused(path: Path) -> Path:

@@ -1,0 +1,111 @@
+"""All that a saved analysis holds."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import NamedTuple, Self
+
+from cutline.analysis.columns import DateFilter, Filter, Grouping
+from cutline.analysis.saving.kinds import WAYS_OF_LOOKING
+from cutline.analysis.settings import WEIGHT_LIMITS, Edit, Settings
+from cutline.analysis.slow import report_progress, slow
+from cutline.data import Dataset, Roles, Source
+from cutline.data.source import DECIMAL_MARKS, SEPARATORS
+from cutline.metrics import NEGATIVE, NO_OUTCOME, POSITIVE, Cut, Threshold, TopShare
+
+
+class Fingerprints(NamedTuple):
+    """SHA-256, in hexadecimal."""
+
+    data: str
+    outcomes: str | None = None
+
+
+@slow("Taking the file's fingerprint")
+def fingerprints(dataset: Dataset) -> Fingerprints:
+    return Fingerprints(dataset.fingerprint(report_progress), dataset.outcomes_fingerprint(report_progress))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    """Its fields are the keys of the file. Two are equal if they make the same choices."""
+
+    source: Source
+    sha256: Fingerprints | None = field(default=None, compare=False)
+    columns: Roles
+    score: str
+    cut: Cut
+    negative_weight: float = 1.0
+    leave_out_unknown: bool = False
+    filters: tuple[Filter, ...] = ()
+    per: Grouping | None = None
+    edits: tuple[Edit, ...] = ()
+    options: frozenset[object] = frozenset()
+    page: str | None = field(default=None, compare=False)
+    """The page that was in view."""
+
+    @classmethod
+    def of(cls, dataset: Dataset, settings: Settings, page: str | None = None) -> Self:
+        """With no fingerprints, which are slow to take."""
+        scope = settings.scope
+        return cls(
+            source=dataset.source,
+            columns=settled(
+                replace(dataset.roles, lower_is_better=scope.lower_is_better, score_maximum=scope.score_maximum)
+            ),
+            score=settings.score,
+            cut=settings.cut,
+            negative_weight=settings.negative_weight,
+            leave_out_unknown=scope.leave_out_unknown,
+            filters=scope.filters,
+            per=scope.per,
+            edits=scope.edits,
+            options=settings.options,
+            page=page,
+        )
+
+    @property
+    def substance(self) -> Self:
+        """Less what only changes the look of a page."""
+        looks = tuple(WAYS_OF_LOOKING.values())
+        return replace(self, options=frozenset(options for options in self.options if not isinstance(options, looks)))
+
+    @property
+    def is_a_mere_look(self) -> bool:
+        """Whether a few drags would bring it all back."""
+        return not (self.filters or self.per or self.edits or self.substance.options)
+
+    def faults(self) -> list[str]:
+        """What no use of the window could have led to."""
+        source, scores, cut = self.source, self.columns.scores, self.cut
+        days = [day for each in self.filters if isinstance(each, DateFilter) for day in (each.first, each.last) if day]
+        rules = {
+            "“sha256” is missing": self.sha256 is not None,
+            "“score” must be one of “columns.scores”": self.score in scores,
+            "“cut.value” cannot be negative": isinstance(cut, Threshold) or cut.value >= 0,
+            "a top share cannot be above 1": not isinstance(cut, TopShare) or cut.value <= 1,
+            "“negative_weight” is out of range": WEIGHT_LIMITS[0] <= self.negative_weight <= WEIGHT_LIMITS[1],
+            "the dates of “filters” must have the form 2026-03-31": all(map(_is_day, days)),
+            "one of the “edits” is impossible": all(_is_possible(edit, scores) for edit in self.edits),
+            "“source.separator” is not one that Cutline knows": source.separator in (None, *SEPARATORS.values()),
+            "“source.decimal_mark” must be a point or a comma": source.decimal_mark in (None, *DECIMAL_MARKS.values()),
+            "“source.header_row” cannot be negative": (source.header_row or 0) >= 0,
+        }
+        return [fault for fault, holds in rules.items() if not holds]
+
+
+def settled(roles: Roles) -> Roles:
+    """Roles that leave nothing to be guessed, so that no other file can gain a weight unasked."""
+    absent = {"id": not roles.id, "weight": not (roles.weight or roles.count)}
+    return replace(roles, declined=tuple(role for role in absent if absent[role]))
+
+
+def _is_day(text: str) -> bool:
+    try:
+        return date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False
+
+
+def _is_possible(edit: Edit, scores: tuple[str, ...]) -> bool:
+    is_label = edit.score is None and edit.value in (POSITIVE, NEGATIVE, NO_OUTCOME)
+    return edit.row >= 0 and (is_label or edit.score in scores)

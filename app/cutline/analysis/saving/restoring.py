@@ -1,0 +1,94 @@
+"""An analysis applied to a dataset: the one that it was saved with, or another."""
+
+from dataclasses import fields, is_dataclass, replace
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from cutline.analysis.saving.analysis import Analysis, fingerprints, settled
+from cutline.analysis.settings import Lasting, Scope, Settings
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.study import Study
+from cutline.data import Dataset, Refusal, Roles, Source
+
+THIS_FILE_ONLY = "this_file_only"
+"""In the metadata of an options field that must not be carried to other data."""
+
+
+def restored(analysis: Analysis, dataset: Dataset) -> Snapshot:
+    """The dataset must have been read with the analysis's columns, or with what the user put in their place. Slow."""
+    if (general := _general(analysis)) != analysis and not _has_the_same_rows(analysis, dataset):
+        analysis = general
+    if any(edit.row >= dataset.rows for edit in analysis.edits):
+        raise Refusal("The analysis is damaged: it changes a row that the file does not have.")
+    roles = dataset.roles
+    filters = tuple(replace(each, column=dataset.column_named(each.column)) for each in analysis.filters)
+    scope = Scope(
+        roles.lower_is_better, roles.score_maximum, analysis.leave_out_unknown, filters, analysis.per, analysis.edits
+    )
+    study = Study(dataset, scope)
+    same = [name for name in roles.scores if name.casefold() == analysis.score.casefold()]
+    score = analysis.score if analysis.score in same else (*same, *roles.scores)[0]
+    return Snapshot(study, Settings(score, analysis.cut, analysis.negative_weight, scope, analysis.options))
+
+
+def restored_where_it_fits(analysis: Analysis, dataset: Dataset) -> Snapshot:
+    """As `restored`, but the filters and lists give way if this dataset refuses them. `left_behind` says so."""
+    for attempt in analysis, replace(analysis, per=None), replace(analysis, filters=()):
+        try:
+            return restored(attempt, dataset)
+        except Refusal:
+            continue
+    return restored(replace(analysis, filters=(), per=None), dataset)
+
+
+def carried_over(analysis: Analysis, dataset: Dataset) -> Snapshot:
+    """To another reading of the same file. What the user has seen of it stays seen."""
+    snapshot = restored_where_it_fits(analysis, dataset)
+    lasting = (options for options in analysis.options if isinstance(options, Lasting))
+    return Snapshot(snapshot.study, reduce(Settings.having, lasting, snapshot.settings))
+
+
+def left_behind(analysis: Analysis, snapshot: Snapshot) -> list[str]:
+    """A sentence for each part of the analysis that the snapshot does not have."""
+    scope = snapshot.study.scope
+    filters = " and ".join(map(str, analysis.filters))
+    lost = {
+        "The rows changed with “Try it” are back to the file’s own values.": analysis.edits and not scope.edits,
+        f"The filter {filters} does not fit this data, and was removed.": analysis.filters and not scope.filters,
+        f"The cut per {analysis.per} does not fit this data, so there is one list.": analysis.per and not scope.per,
+    }
+    return [sentence for sentence, holds in lost.items() if holds]
+
+
+def changed_files(analysis: Analysis, dataset: Dataset) -> str:
+    """A sentence that names the files which are not as they were when the analysis was saved, if any. Slow."""
+    paths = dataset.source.path, dataset.source.outcomes_file
+    pairs = zip(paths, analysis.sha256 or (), fingerprints(dataset), strict=False)
+    names = [path.name for path, was, now in pairs if path and was != now]
+    return f"{' and '.join(names)} changed after the analysis was saved." if names else ""
+
+
+def _has_the_same_rows(analysis: Analysis, dataset: Dataset) -> bool:
+    def reading(source: Source, roles: Roles) -> object:
+        anywhere = replace(source, path=Path(), outcomes_file=None, pasted=None)
+        return anywhere, replace(settled(roles), lower_is_better=(), score_maximum=1.0)
+
+    is_read_alike = reading(analysis.source, analysis.columns) == reading(dataset.source, dataset.roles)
+    return is_read_alike and analysis.sha256 is not None and analysis.sha256 == fingerprints(dataset)
+
+
+def _general(analysis: Analysis) -> Analysis:
+    """Less what is true only of the rows that it was made with."""
+    kept = frozenset(options for options in map(_with_defaults, analysis.options) if options != type(options)())
+    return replace(analysis, edits=(), options=kept)
+
+
+def _with_defaults(options: Any) -> Any:
+    if not is_dataclass(options) or isinstance(options, type):
+        return options
+    values = {
+        part.name: part.default if part.metadata.get(THIS_FILE_ONLY) else _with_defaults(getattr(options, part.name))
+        for part in fields(options)
+    }
+    return replace(options, **values)

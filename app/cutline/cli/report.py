@@ -1,0 +1,50 @@
+"""cutline report FILE --output X"""
+
+from dataclasses import replace
+from pathlib import Path
+
+from cutline.analysis.report_plan import ReportPlan
+from cutline.analysis.topics import topics
+from cutline.cli.options import new_parser
+from cutline.cli.saved import add_file_argument, read_snapshot
+from cutline.data import Refusal
+from cutline.report.document import FORMATS
+from cutline.report.text import text_summary
+
+
+def run(arguments: list[str]) -> int:
+    parser = new_parser("cutline report", "Write a report on a scored file. No display is needed.")
+    add_file_argument(parser)
+    add = parser.add_argument_group("the report").add_argument
+    add("--output", type=Path, required=True, metavar="X", help="the file to write: .pdf, .html or .xlsx")
+    add("--title", metavar="TEXT", help="the heading of page one")
+    add("--notes", metavar="TEXT", help="your own words, for page one")
+    keys = [topic.key for topic in topics()]
+    add(
+        "--page", dest="pages", action="append", choices=[*keys, "none"], help="a page to include (default: all in use)"
+    )
+    add("--with-rows", action="store_const", const=True, help="list the individual rows above the cut")
+    options = parser.parse_args(arguments)
+    path: Path = options.output
+    if path.suffix.lower().removeprefix(".") not in FORMATS:
+        raise Refusal(f"{path.name} is no kind of report.", option_hint="End --output in .pdf, .html or .xlsx.")
+
+    snapshot = read_snapshot(options, figures_only=False)
+    given = {"title": options.title, "notes": options.notes, "with_rows": options.with_rows}
+    plan = replace(
+        snapshot.settings.of(ReportPlan), **{name: value for name, value in given.items() if value is not None}
+    )
+    snapshot = snapshot.but(options=snapshot.settings.having(plan).options)
+    pages = options.pages or plan.pages
+    if pages is None:
+        pages = [topic.key for topic in topics() if topic.is_in_use(snapshot)]
+
+    from cutline.ui.exporting.reports import drawn, worked_out  # only now, so that --help needs no Qt
+    from cutline.ui.exporting.steps import finished
+    from cutline.ui.support.headless import create_headless_application
+
+    create_headless_application()
+    write = finished(drawn(worked_out(snapshot, pages, path), path, snapshot.study.dataset.source))
+    write()
+    print(text_summary(snapshot, basic=True), f"Wrote {path}", sep="\n\n")
+    return 0

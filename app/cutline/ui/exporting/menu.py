@@ -1,0 +1,139 @@
+"""The menu that exports whatever a page shows: a chart, a table, or rows of the ranked list."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QWidget
+
+from cutline.analysis import cutting
+from cutline.analysis.content import Table
+from cutline.analysis.listing import Cell
+from cutline.analysis.overview.matrix import cells, matrix_table, outcome_names, rates_table
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.words import shortened
+from cutline.report.points import chart_sheet, curve_sheet
+from cutline.report.rows import flagged_sheet, listed_sheet
+from cutline.report.stamping import caption, stamped
+from cutline.report.writing import Sheet, table_sheet, write_bytes
+from cutline.report.writing.comma_separated import as_cells
+from cutline.ui.exporting.files import ask_for_file, export_sheet, on_worker, suggested_path, write_file
+from cutline.ui.exporting.notice import Notice
+from cutline.ui.exporting.pictures import Picture, as_png
+from cutline.ui.pages.section import TableCard
+from cutline.ui.panels.matrix import CellButton, Matrix
+from cutline.ui.plots.chart_card import ChartCard
+from cutline.ui.widgets.text import literal
+from cutline.ui.workspace import OVERVIEW, Workspace
+
+PICTURE_TYPES = {"png": "PNG picture", "svg": "SVG drawing"}
+PICTURE_SIZE = QSize(640, 420)
+CURVES = "Save every point of the ROC and precision–recall &curves…"
+
+Card = ChartCard | TableCard | Matrix
+
+
+class ExportMenu(QMenu):
+    """Made for one showing, from the page in view and the snapshot of that moment."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Export", workspace)
+        self._workspace, self._store, self._snapshot = workspace, workspace.store, workspace.store.snapshot
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def offer_all(self, top_right: QPoint) -> None:
+        self._add_rows(self)
+        self.addAction(CURVES, partial(self._save, "curve points", curve_sheet))
+        self.addSection("On this page")
+        for card in self._workspace.findChildren(QWidget):
+            if isinstance(card, Card) and card.isVisible():
+                self._add_submenu(card)
+        self.popup(top_right - QPoint(self.sizeHint().width(), 0))
+        self.setActiveAction(self.actions()[0])
+
+    def offer_for(self, widget: QWidget | None, at: QPoint) -> None:
+        """For the chart or table that `widget` is part of, if any."""
+        if isinstance(widget, CellButton):
+            self._add_cell(self, widget.cell, "Save these &rows…")
+        while widget and not isinstance(widget, Card):
+            widget = widget.parentWidget()
+        if widget:
+            self._add_card(self, widget)
+            self.popup(at)
+        else:
+            self.deleteLater()
+
+    def _add_submenu(self, card: Card) -> None:
+        title = matrix_table(self._snapshot).title if isinstance(card, Matrix) else card.title.text()
+        self._add_card(self.addMenu(literal(shortened(title, 50))), card)
+
+    def _add_rows(self, menu: QMenu) -> None:
+        cut = cutting.name(self._snapshot)
+        menu.addAction(f"Save the &rows above the cut ({literal(cut)})…", partial(self._save, cut, flagged_sheet))
+        of_cell, outcomes = menu.addMenu("Save the rows of one cell of the &matrix"), outcome_names(self._snapshot)
+        for cell, figure in cells(self._snapshot).items():
+            side = "above" if cell.flagged else "below"
+            self._add_cell(
+                of_cell, cell, literal(f"{figure.name.capitalize()}: {outcomes[cell.label]}, {side} the cut…")
+            )
+        menu.addAction("Save the &whole ranked list…", partial(self._save, "ranked list", listed_sheet))
+
+    def _add_cell(self, menu: QMenu, cell: Cell, text: str) -> None:
+        name = cells(self._snapshot)[cell].name
+        menu.addAction(text, partial(self._save, name, partial(listed_sheet, cell=cell)))
+
+    def _add_card(self, menu: QMenu, card: Card) -> None:
+        if isinstance(card, ChartCard):
+            self._add_chart(menu, card)
+        elif isinstance(card, TableCard):
+            self._add_table(menu, card.view.contents.table, "table")
+        else:
+            self._add_table(menu, matrix_table(self._snapshot), "matrix")
+            self._add_table(menu, rates_table(self._snapshot), "rates")
+
+    def _add_chart(self, menu: QMenu, card: ChartCard) -> None:
+        chart = card.plot.chart
+        picture = Picture(chart, PICTURE_SIZE, chart.title, caption(self._snapshot), card.plot.zoom)
+        menu.addAction("&Copy the picture", partial(self._copy_picture, picture))
+        menu.addAction("&Save the picture…", partial(self._save_picture, picture))
+        overview = self._workspace.pages[OVERVIEW]
+        if card.parent() in (getattr(overview, name) for name in ("roc", "precision_recall")):
+            menu.addAction("Save every &point of the curve…", partial(self._save, "curve points", curve_sheet))
+        else:
+            menu.addAction(
+                "Save the &points that are drawn…", partial(self._save, chart.title, partial(chart_sheet, chart))
+            )
+
+    def _add_table(self, menu: QMenu, table: Table, noun: str) -> None:
+        def sheet(snapshot: Snapshot) -> Sheet:
+            return stamped(table_sheet(table), snapshot)
+
+        menu.addAction(f"&Copy the {noun}", partial(self._copy_cells, sheet))
+        menu.addAction(f"&Save the {noun}…", partial(self._save, table.title, sheet))
+
+    def _save(self, subject: str, make: Callable[[Snapshot], Sheet]) -> None:
+        export_sheet(self._store, subject, partial(make, self._snapshot))
+
+    def _copy_cells(self, make: Callable[[Snapshot], Sheet]) -> None:
+        work, snapshot = self._store.work, self._snapshot
+
+        def copy(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            Notice(work.window(), "Copied. Paste it into a spreadsheet.")
+
+        on_worker(work, "clipboard", lambda: as_cells(make(snapshot)), copy)
+
+    def _copy_picture(self, picture: Picture) -> None:
+        QGuiApplication.clipboard().setImage(picture.image(2))
+        Notice(self._store.work.window(), "Copied. Paste it into a document or a slide.")
+
+    def _save_picture(self, picture: Picture) -> None:
+        work, source = self._store.work, self._snapshot.study.dataset.source
+
+        def save(path: Path) -> None:
+            content = picture.svg() if path.suffix.lower() == ".svg" else as_png(picture.image())
+            write_file(work, path, partial(write_bytes, path, content, source))
+
+        ask_for_file(work.window(), suggested_path(source, picture.title), PICTURE_TYPES, save)

@@ -1,0 +1,55 @@
+"""The Report command: its dialog, and then the report's stages, each on the thread where it belongs."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+
+from cutline.analysis.report_plan import ReportPlan
+from cutline.analysis.topics import topics
+from cutline.report.document import FORMATS, Report
+from cutline.ui.exporting.files import ask_for_file, on_worker, suggested_path, write_file
+from cutline.ui.exporting.notice import Notice
+from cutline.ui.exporting.steps import Stepper
+from cutline.ui.workspace import Workspace
+
+
+class Reporter(QObject):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace, self._store, self._work = workspace, workspace.store, workspace.store.work
+        self._offered: set[str] = set()
+
+    def open(self) -> None:
+        from cutline.ui.exporting.report_dialog import ReportDialog  # it brings pyqtgraph
+
+        dialog = ReportDialog(self._store, self._pages(), self._workspace)
+        dialog.chosen.connect(self._ask_where)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def _pages(self) -> set[str]:
+        """Those chosen before, and those used since."""
+        settings, visited = self._store.settings, set(self._workspace.pages)
+        chosen = settings.of(ReportPlan).pages
+        if chosen is None:
+            return visited | {topic.key for topic in topics() if settings.of(topic.options) != topic.options()}
+        return {*chosen, *(visited - self._offered)}
+
+    def _ask_where(self, ending: str) -> None:
+        self._offered = set(self._workspace.pages)
+        types = {ending: FORMATS[ending]} | FORMATS
+        ask_for_file(
+            self._work.window(), suggested_path(self._store.snapshot.study.dataset.source, "report"), types, self._write
+        )
+
+    def _write(self, path: Path) -> None:
+        from cutline.ui.exporting.reports import drawn, worked_out
+
+        snapshot, work = self._store.snapshot, self._work
+
+        def draw(report: Report) -> None:
+            Notice(work.window(), "Drawing the report…")
+            Stepper(work, drawn(report, path, snapshot.study.dataset.source), partial(write_file, work, path))
+
+        on_worker(work, path, partial(worked_out, snapshot, snapshot.settings.of(ReportPlan).pages or (), path), draw)

@@ -1,0 +1,51 @@
+"""A report's three stages, for the window and the command line: work it out, draw it, write it."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+
+from cutline.analysis.charts import Chart
+from cutline.analysis.snapshot import Snapshot
+from cutline.data import Source
+from cutline.report.building import build_report
+from cutline.report.document import Report
+from cutline.report.html import html_report
+from cutline.report.workbook import write_report_workbook
+from cutline.report.writing import replacing, write_bytes
+from cutline.ui.exporting.paper.pages import pdf_of
+from cutline.ui.exporting.pictures import Picture, as_png
+from cutline.ui.exporting.steps import Steps
+
+WEB_SIZE, SHEET_SIZE = QSize(420, 290), QSize(450, 270)
+
+
+def worked_out(snapshot: Snapshot, pages: Collection[str], path: Path) -> Report:
+    """Slow, and free of Qt."""
+    return build_report(snapshot, pages, in_full=path.suffix.lower() == ".xlsx")
+
+
+def drawn(report: Report, path: Path, source: Source) -> Steps[Callable[[], None]]:
+    """Gives the function that writes the file, which is slow, and free of Qt."""
+    pictures: dict[Chart, bytes] = {}
+    match path.suffix.lower():
+        case ".pdf":
+            return partial(write_bytes, path, (yield from pdf_of(report)), source)
+        case ".xlsx":
+            for chart in report.charts():
+                image = Picture(chart, SHEET_SIZE, chart.title, (report.what_if or chart.meaning,)).image(2)
+                yield
+                pictures[chart] = as_png(image)
+                yield
+
+            def write() -> None:
+                with replacing(path, source) as file:
+                    write_report_workbook(file, report, pictures)
+
+            return write
+        case _:
+            for chart in report.charts():
+                pictures[chart] = Picture(chart, WEB_SIZE).svg()
+                yield
+            return lambda: write_bytes(path, html_report(report, pictures), source)

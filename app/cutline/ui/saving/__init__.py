@@ -1,0 +1,1 @@
+"""Saving and reopening analyses in the window, and keeping work safe from a crash."""

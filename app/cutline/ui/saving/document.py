@@ -1,0 +1,174 @@
+"""The open analysis as a document: its file, whether it has changed since, and saving it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from cutline.analysis.saving import ENDING, Analysis, fingerprints, is_sample, written
+from cutline.analysis.saving.analysis import Fingerprints
+from cutline.analysis.slow import watched
+from cutline.data import Dataset, Progress, Refusal, Source
+from cutline.report.writing import write_bytes
+from cutline.ui import preferences
+from cutline.ui.exporting.files import ask_for_file, suggested_path
+from cutline.ui.exporting.notice import Notice
+from cutline.ui.saving.autosave import Autosave
+from cutline.ui.saving.questions import Reply, Role, ask
+from cutline.ui.work import Work
+from cutline.ui.workspace import Workspace
+
+Then = Callable[[], object]
+
+AUTOSAVE_MS = 1000
+
+
+class Document(QObject):
+    retitled = Signal(str)
+
+    def __init__(self, work: Work) -> None:
+        super().__init__(work)
+        self._work, self._title = work, ""
+        self.workspace: Workspace | None = None
+        self.autosave: Autosave | None = None
+        self.path: Path | None = None
+        self.baseline: Analysis | None = None
+        """What can be had again without saving: the content of `path`, or the data as it first opened."""
+        self._saving_to: Path | None = None
+        self._due = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
+        self._due.timeout.connect(self._keep_safe)
+
+    def keep_safe_in(self, folder: Path) -> None:
+        self.autosave = Autosave(folder, self)
+        self.autosave.failed.connect(self._warn_once)
+
+    def serve(self, workspace: Workspace | None) -> None:
+        self.workspace, self._saving_to = workspace, None
+        self._work.drop(self)
+        if workspace:
+            workspace.store.changed.connect(self._follow)
+        self.take_as(None, self.analysis)
+
+    def take_as(self, path: Path | None, baseline: Analysis | None) -> None:
+        self.path, self.baseline = path, baseline
+        self._follow()
+
+    @property
+    def analysis(self) -> Analysis | None:
+        if not self.workspace:
+            return None
+        store, pages = self.workspace.store, self.workspace.pages
+        in_view = next((key for key, page in pages.items() if not page.isHidden()), None)
+        return Analysis.of(store.snapshot.study.dataset, store.settings, in_view)
+
+    @property
+    def has_changed(self) -> bool:
+        now = self.analysis
+        return now is not None and (self.baseline is None or now.substance != self.baseline.substance)
+
+    def leave(self, then: Then) -> None:
+        """Go on at once, unless there is work to be asked about."""
+        if self._saving_to:
+            self._save_to(self._saving_to, then)
+        elif self.holds_back and (now := self.analysis):
+            what = f"changes to {self.path.name}" if self.path else f"settings and notes for {now.source.name}"
+            ask(
+                self._work.window(),
+                f"Save your {what}?",
+                Reply("&Save", Role.AcceptRole, partial(self.save, then)),
+                Reply("Do&n’t save", Role.DestructiveRole, then),
+                Reply("Cancel", Role.RejectRole),
+            )
+        else:
+            then()
+
+    @property
+    def holds_back(self) -> bool:
+        """Whether leaving now would lose something worth keeping."""
+        now = self.analysis
+        is_slight = now is None or (self.path is None and (is_sample(now.source) or now.is_a_mere_look))
+        return self._saving_to is not None or (self.has_changed and not is_slight)
+
+    def save(self, then: Then = lambda: None) -> None:
+        if self.path:
+            self._save_to(self.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Then = lambda: None) -> None:
+        if now := self.analysis:
+            suggestion = self.path.with_suffix("") if self.path else suggested_path(now.source)
+            types = {ENDING.removeprefix("."): "Cutline analysis"}
+            ask_for_file(self._work.window(), suggestion, types, lambda path: self._save_to(path, then))
+
+    def close(self) -> None:
+        self._due.stop()
+        if self.autosave:
+            self.autosave.close()
+            self.autosave = None
+
+    def _save_to(self, path: Path, then: Then) -> None:
+        """Only the fingerprints are taken on a worker, so two saves cannot overtake each other."""
+        if self.workspace:
+            self._saving_to, dataset = path, self.workspace.store.snapshot.study.dataset
+            self._work.start(self, partial(_fingerprints, dataset), partial(self._write, path, then), self._fail)
+
+    def _fail(self, cause: Exception) -> None:
+        self._saving_to = None
+        self._work.explain(cause)
+
+    def _write(self, path: Path, then: Then, sha256: Fingerprints) -> None:
+        if not (now := self.analysis):
+            return
+        try:
+            source = _with_cells_beside(now.source, path, sha256)
+            write_bytes(path, written(replace(now, source=source, sha256=sha256), path), source)
+        except Refusal as refusal:
+            self._fail(refusal)
+            return
+        self._saving_to = None
+        self.take_as(path, now)
+        self._keep_safe()
+        preferences.remember_file(path)
+        cells = "" if source == now.source else f", and beside it the cells, in {source.name}"
+        Notice(self._work.window(), f"Saved {path.name}{cells}")
+        then()
+
+    def _follow(self) -> None:
+        names = [f"{self.path.name}{' *' * self.has_changed}"] if self.path else []
+        names += [self.workspace.store.snapshot.study.dataset.source.name] if self.workspace else []
+        if (title := " – ".join([*names, "Cutline"])) != self._title:
+            self._title = title
+            self.retitled.emit(title)
+        if self.autosave and not self._due.isActive():
+            self._due.start()
+
+    def _keep_safe(self) -> None:
+        if self.workspace and self.workspace.store.history.in_gesture:
+            self._due.start()
+        elif self.autosave and self.workspace and self.has_changed and (now := self.analysis):
+            self.autosave.keep(now, self.workspace.store.snapshot.study.dataset)
+        elif self.autosave:
+            self.autosave.discard()
+
+    def _warn_once(self, cause: str) -> None:
+        if self.autosave and not self.autosave.signalsBlocked():
+            self.autosave.blockSignals(True)
+            ask(self._work.window(), f"Your work will not survive a crash unless you save it yourself.\n\n{cause}")
+
+
+def _fingerprints(dataset: Dataset, progress: Progress) -> Fingerprints:
+    with watched(progress):
+        return fingerprints(dataset)
+
+
+def _with_cells_beside(source: Source, path: Path, sha256: Fingerprints) -> Source:
+    """Pasted cells get a file of their own, so that an analysis can be passed on without its rows."""
+    if source.pasted is None:
+        return source
+    cells = path.with_name(f"{path.stem} - cells {sha256.data[:8]}.txt")
+    if not cells.exists():
+        write_bytes(cells, source.pasted.encode("utf-8-sig", errors="replace"), source)
+    return replace(source, path=cells, pasted=None)

@@ -1,0 +1,49 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from cutline.cli import main
+
+FIXTURE = Path(__file__).parents[1] / "analysis" / "saving" / "version-1.cutline"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    shutil.copy(FIXTURE.with_suffix(".csv"), tmp_path)
+    return Path(shutil.copy(FIXTURE, tmp_path))
+
+
+def counts(summary):
+    return [summary["scores"][0]["cut"][key] for key in ("tp", "fp", "fn", "tn")]
+
+
+def test_a_saved_analysis_is_summarised_as_it_was_saved(summarise, saved):
+    summary = summarise(saved, "--basic")
+    assert (counts(summary), summary["negative_weight"]) == ([3, 1, 1, 3], 2)
+
+
+def test_options_take_the_place_of_what_was_saved(summarise, saved):
+    summary = summarise(saved, "--basic", "--top", "1", "--negative-weight", "1", "--where", "team=south")
+    assert counts(summary) == [1, 1, 1, 0]
+    assert summary["filters"] == ["years from 1 to inf", "applied from 2026-01-01", "team = south"]
+    columns = summarise(saved, "--basic", "--score", "score", "--weight", "years")["columns"]
+    assert (columns["scores"], columns["lower_is_better"], columns["weight"]) == (["score"], [], "years")
+
+
+def test_next_weeks_file_gets_the_settings_but_no_pretended_rows_and_no_guessed_weight(summarise, saved):
+    header, *rows = saved.with_suffix(".csv").read_text().splitlines()
+    next_week = "\n".join([f"{header},sample_weight", *(f"{row},{at + 0.5}" for at, row in enumerate(rows))])
+    summary = summarise(next_week, "--basic", "--analysis", str(saved))
+    assert (summary["file"], summary["columns"]["weight"], counts(summary)) == ("scored.csv", None, [2, 2, 1, 4])
+
+
+@pytest.mark.parametrize("command", [["summary"], ["report", "--output", "unused.pdf"]])
+def test_changed_or_missing_data_is_refused_with_the_way_out(saved, capsys, command):
+    data = saved.with_suffix(".csv")
+    data.write_text(data.read_text().replace("0.9", "0.1"))
+    assert main([*command, str(saved)]) == 2
+    assert f"changed after the analysis was saved. To use the data as it is now: {data} --an" in capsys.readouterr().err
+    data.unlink()
+    assert main([*command, str(saved)]) == 2
+    assert "needs version-1.csv, which is no longer in" in capsys.readouterr().err

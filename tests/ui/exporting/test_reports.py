@@ -1,0 +1,208 @@
+"""Reports, from the window and from the command line."""
+
+import hashlib
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from base64 import b64decode
+from html import unescape
+from xml.etree import ElementTree
+
+import pytest
+from files_driver import name_file, report_dialog, saved_as, showing
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+from python_calamine import CalamineWorkbook
+
+from cutline.analysis import formats
+from cutline.analysis.listing import Cell
+from cutline.cli import main
+from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE
+
+ENDINGS = "pdf", "html", "xlsx"
+
+
+def pdf_pages(path):
+    text = subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, encoding="utf-8", check=True).stdout
+    return text.split("\f")[:-1]
+
+
+def sheets(path):
+    book = CalamineWorkbook.from_path(path)
+    return {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
+
+
+def pages_of(path):
+    """The text of each page, section or sheet, with single spaces."""
+    if path.suffix == ".pdf":
+        pages = pdf_pages(path)
+    elif path.suffix == ".html":
+        sections = re.findall(r"<section.*?</section>", path.read_text(encoding="utf-8"), re.DOTALL)
+        pages = [unescape(re.sub(r"<[^>]*>", " ", section)) for section in sections]
+    else:
+        pages = [" ".join(str(cell) for row in rows for cell in row) for rows in sheets(path).values()]
+    return [" ".join(page.split()) for page in pages]
+
+
+@pytest.fixture
+def report(qapp, tmp_path, monkeypatch):
+    monkeypatch.setenv("QT_QPA_PLATFORM", os.environ["QT_QPA_PLATFORM"])  # the command sets it
+
+    def run(file, ending, *options):
+        if isinstance(file, str):
+            (tmp_path / "scored.csv").write_text(file, encoding="utf-8")
+            file = tmp_path / "scored.csv"
+        path = tmp_path / f"report.{ending}"
+        assert main(["report", str(file), "--output", str(path), *options]) == 0
+        return path
+
+    return run
+
+
+def test_the_window_the_json_and_all_three_reports_show_the_same_figures(app, summarise):
+    app.open(HIRING_SAMPLE).type(app.workspace.cut.box, "120")
+    app.store.reweight(2.5)
+    app.settle()
+    reports = {}
+    for ending in ENDINGS:
+        app.click(report_dialog(app).save_button)
+        reports[ending] = saved_as(app, f"report.{ending}")
+    score = summarise(HIRING_SAMPLE, "--top", "120", "--negative-weight", "2.5")["scores"][0]
+    cut, page = score["cut"], app.overview
+    figures = {
+        "Precision": (cut["precision"], formats.percent, page.matrix.rates),
+        "Recall": (cut["recall"], formats.percent, page.matrix.rates),
+        "ROC AUC": (score["roc_auc"], formats.measure, page.headline.figures),
+        "Average precision": (score["average_precision"], formats.measure, page.headline.figures),
+        "Base rate": (score["base_rate"], formats.percent, page.headline.figures),
+    }
+    cells = {row[0]: row[1:] for row in sheets(reports["xlsx"])["Summary"]}
+    printed = [" ".join(pages_of(reports[ending])) for ending in ("pdf", "html")]
+    for label, (value, write, tiles) in figures.items():
+        assert tiles.value(label) == write(value)
+        assert cells[label][0] == pytest.approx(value, rel=1e-14)
+        assert all(f"{label} {write(value)} " in text for text in printed), label
+        assert all(write(value) in pages_of(reports[ending])[0] for ending in ("pdf", "html"))
+
+    counts = [cut[key] for key in ("tp", "fp", "fn", "tn")]
+    shown = [page.matrix.buttons[Cell(label, above)].figure.cases for above in (True, False) for label in (1, 0)]
+    assert shown == list(map(formats.count, counts))
+    assert cells["top 120"][:2] + cells["the rest"][:2] == pytest.approx(counts)
+    assert all("top 120 {} {} the rest {} {}".format(*shown) in text for text in printed)
+    for path in reports.values():
+        pages = pages_of(path)
+        assert formats.span(cut["precision_interval"]) in pages[0]
+        assert page.headline.sentence.text() in pages[0]
+        assert all(text.startswith("What-if") and "×2.5" in text for text in pages)
+
+
+def test_the_dialog_offers_the_pages_visited_and_keeps_the_notes(app):
+    app.open(EIGHT_ROW_SAMPLE).page("calibration")
+    dialog = report_dialog(app)
+    assert [key for key, box in dialog.pages.items() if box.isChecked()] == ["calibration"]
+    app.qtbot.waitUntil(lambda: not dialog.preview.pixmap().isNull())
+    QTest.keyClicks(dialog.notes, "Keep it.")
+    app.press(dialog, Qt.Key.Key_Escape)
+
+    dialog = report_dialog(app)
+    for key in "calibration", "why":
+        app.press(dialog.pages[key], Qt.Key.Key_Space)
+    app.choose(dialog.format, "Web page")
+    app.click(dialog.save_button)
+    path = saved_as(app, "r.html")
+    assert re.findall(r'<section aria-label="(\w+)"', path.read_text(encoding="utf-8")) == [
+        "Summary",
+        "Figures",
+        "Why",
+        "Method",
+    ]
+    assert pages_of(path)[0].endswith("Notes Keep it.")
+
+
+def test_a_report_that_cannot_be_written_says_why(app):
+    app.open(EIGHT_ROW_SAMPLE).click(report_dialog(app).save_button)
+    (folder := app.folder / "stick").mkdir()
+    app.window.findChild(QFileDialog).accepted.connect(lambda: folder.rmdir())
+    name_file(app, "stick/r.html")
+    app.qtbot.waitUntil(lambda: bool(showing(app, QMessageBox)), timeout=60_000)
+    assert "stick does not exist" in app.dismiss_message()
+
+
+PEOPLE = "name,<i>won</i>,s<0.5,team\n" + "".join(
+    f"Person{n:02},{'yes' if n % 3 == 0 else 'no'},{1 - n / 50},=team\n" for n in range(40)
+)
+ITS_COLUMNS = "--outcome", "<i>won</i>", "--score", "s<0.5", "--id", "name"
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_the_users_text_stays_text_and_no_row_is_named_unless_asked(report, ending):
+    notes, text = '=1+1 <script>alert("x")</script> &amp;', PEOPLE + "Person77,no,0.1,a,b,c\n"
+    options = *ITS_COLUMNS, "--uneven-rows", "skip", "--where", "team==team", "--title", "<b>T</b>", "--notes", notes
+    path = report(text, ending, *options)
+    first, *others = pages_of(path)
+    assert first.startswith("<b>T</b>")
+    assert notes in first
+    assert "<i>won</i> = yes" in first
+    everything = " ".join([first, *others])
+    assert hashlib.sha256(path.with_name("scored.csv").read_bytes()).hexdigest() in everything
+    assert "Filters team = =team" in everything
+    assert "40 used" in everything
+    assert "Person" not in everything
+    named = re.findall(r"Person(\d+)", pages_of(report(text, ending, *options, "--with-rows", "--page", "none"))[-1])
+    assert named == [f"{n:02}" for n in range(10)]
+    if ending == "xlsx":
+        with zipfile.ZipFile(path) as parts:
+            assert not any(b"<f>" in parts.read(name) for name in parts.namelist() if "sheet" in name)
+
+
+def test_the_web_page_needs_nothing_else_and_its_charts_are_vectors(report):
+    html = report(PEOPLE, "html", *ITS_COLUMNS, "--page", "none").read_text(encoding="utf-8")
+    links = re.findall(r'(?:src|href)="([^"]*)"', html)
+    assert len(links) == 3
+    for link in links:
+        svg = ElementTree.fromstring(b64decode(link.removeprefix("data:image/svg+xml;base64,"), validate=True))
+        assert {"path", "text"} <= (tags := {element.tag.split("}")[1] for element in svg.iter()})
+        assert "image" not in tags
+
+
+def test_long_notes_and_tables_run_on_and_the_pdf_has_no_pictures(report):
+    words = [f"word{n}" for n in range(1500)]
+    rows = "id,passed,score\n" + "".join(f"row{n},{n % 2},{-n}\n" for n in range(600))
+    path = report(rows, "pdf", "--notes", " ".join(words), "--top", "550", "--with-rows", "--page", "none")
+    text = " ".join(pages := pages_of(path))
+    assert re.findall(r"word\d+", text) == words
+    assert re.findall(r"row\d+", text) == [f"row{n}" for n in range(500)]
+    assert "the first 500 of 550 rows" in text
+    assert pages[-2].startswith("Rank")
+    assert b"/Subtype /Image" not in path.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        ("yes,.9\nyes,.8\n", ()),
+        ("yes,.5\nno,.5\nno,.5\n", ("--top", "0")),
+        ("yes,inf\nno,-inf\n,3\nno,\n", ("--threshold", "inf")),
+    ],
+)
+def test_degenerate_files_get_a_report(report, rows, options):
+    path = report(
+        f"passed,score\n{rows}", "pdf", "--outcome", "passed", "--positive", "yes", "--score", "score", *options
+    )
+    assert not re.search(r"\bnan\b|None\.", " ".join(pages_of(path)))
+
+
+def test_the_command_needs_no_display_and_says_what_it_guessed(tmp_path):
+    bare = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "QT_QPA_PLATFORM")}
+    command = [sys.executable, "-m", "cutline", "report", EIGHT_ROW_SAMPLE, "--output", tmp_path / "r.pdf"]
+    done = subprocess.run(command, env=bare, capture_output=True, encoding="utf-8", check=True)
+    assert "Guessed: outcome" in done.stdout
+    assert "1 of your top 2 passed" in pages_of(tmp_path / "r.pdf")[0]
+
+
+def test_an_unknown_kind_of_report_is_refused(capsys):
+    assert main(["report", str(EIGHT_ROW_SAMPLE), "--output", "r.docx"]) == 2
+    assert ".pdf, .html or .xlsx" in capsys.readouterr().err
