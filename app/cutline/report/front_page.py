@@ -2,9 +2,9 @@
 
 from cutline.analysis import cutting
 from cutline.analysis.description import description, score_name
-from cutline.analysis.findings import findings
+from cutline.analysis.findings import TITLES, findings
 from cutline.analysis.formats import plural
-from cutline.analysis.overview.figures import average_precision, base_rate, roc_auc
+from cutline.analysis.overview.figures import base_rate
 from cutline.analysis.overview.matrix import rates
 from cutline.analysis.overview.section import section
 from cutline.analysis.report_plan import ReportPlan
@@ -35,24 +35,18 @@ def front_page(snapshot: Snapshot) -> Part:
     """Slow."""
     overview, notes = section(snapshot), snapshot.settings.of(ReportPlan).notes.strip()
     precision, recall, *_ = rates(snapshot)
-    tiles = (
-        precision._replace(detail=likely(precision_interval(snapshot))),
-        recall._replace(detail=likely(recall_interval(snapshot))),
-        base_rate(snapshot),
-        roc_auc(snapshot),
-        average_precision(snapshot),
-    )
+    roc_auc, average_precision, *_ = overview.figures
     blocks: list[Block] = [
         Prose(title_of(snapshot), "title"),
         Prose(subject(snapshot), "subtitle"),
         Prose(overview.answer, "answer"),
         *(Prose(note) for note in overview.notes if note),
-        Tiles(tiles),
+        Tiles((precision, recall, base_rate(snapshot), roc_auc, average_precision)),
         overview.tables[0],
         Charts(overview.charts[:2]),
     ]
     if found := findings(snapshot):
-        blocks += [Prose("Findings", "heading"), *(Prose(finding.text) for finding in found)]
+        blocks += [Prose("Findings", "heading"), *(Prose(finding.text, lead=f"{TITLES[finding.code]}.") for finding in found)]
     if notes:
         blocks += [Prose("Notes", "heading"), Prose(notes)]
     return Part("Summary", tuple(blocks))

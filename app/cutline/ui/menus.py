@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QMenu, QPushButton, QWidget
 from cutline.analysis.offers import flipped
 from cutline.ui import preferences, theme
 from cutline.ui.exporting.reporter import Reporter
+from cutline.ui.help import GlossaryDialog
 from cutline.ui.start import SAMPLES
 from cutline.ui.store import Store
 from cutline.ui.widgets.layout import row
@@ -96,6 +97,9 @@ class Menus(QObject):
             action.setChecked(appearance == preferences.appearance())
 
     def _help(self, menu: QMenu) -> None:
+        _add(menu, "&Glossary", self._show_glossary, "F1")
+        _add(menu, "Take the &tour", self._window.take_tour)
+        menu.addSeparator()
         _add(menu, "&Check this installation", partial(self._show_support, "self_check", "SelfCheckDialog"))
         _add(menu, "&About Cutline", partial(self._show_support, "about", "AboutDialog"))
 
@@ -147,6 +151,11 @@ class Menus(QObject):
         from cutline.ui.importing import AccountDialog
 
         _open(AccountDialog(store.snapshot.study.dataset, self._window))
+
+    def _show_glossary(self) -> None:
+        glossary = self._window.findChild(GlossaryDialog) or GlossaryDialog(self._window)
+        glossary.show()
+        glossary.activateWindow()
 
     def _show_support(self, module: str, dialog: str) -> None:
         _open(getattr(import_module(f"cutline.ui.support.{module}"), dialog)(self._window))

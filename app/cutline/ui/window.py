@@ -22,6 +22,8 @@ from cutline.ui.start import SAMPLES, StartScreen
 from cutline.ui.store import Store
 from cutline.ui.work import Work
 from cutline.ui.workspace import OVERVIEW, Workspace
+from cutline_resources import HIRING_SAMPLE
+from cutline.ui.help import start_tour, tour_was_seen
 
 USUAL_SIZE = 1440, 860
 
@@ -67,7 +69,10 @@ class MainWindow(QMainWindow):
             self.document.leave(partial(self.opener.confirm, Source(path), Roles()))
 
     def open_sample(self, path: Path) -> None:
-        self.document.leave(partial(self.opener.load, Source(path), Roles()))
+        self._open_sample(path, with_tour=path == HIRING_SAMPLE and not tour_was_seen())
+
+    def take_tour(self) -> None:
+        self._open_sample(HIRING_SAMPLE, with_tour=True)
 
     def open_directly(self, source: Source, roles: Roles, prepare: Prepare = Snapshot.first) -> None:
         """Open a file with no dialog, unless it raises a question."""
@@ -110,6 +115,13 @@ class MainWindow(QMainWindow):
             self.close_file()
             self.document.close()
             self.jobs.close()
+
+    def _open_sample(self, path: Path, *, with_tour: bool) -> None:
+        def arrived(_: Snapshot) -> None:
+            if with_tour and self.workspace:
+                start_tour(self.workspace)
+
+        self.document.leave(partial(self.opener.load, Source(path), Roles(), arrived=arrived))
 
     def _close_without_asking(self) -> None:
         self.close_file()

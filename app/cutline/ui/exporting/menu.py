@@ -47,9 +47,9 @@ class ExportMenu(QMenu):
         self._add_rows(self)
         self.addAction(CURVES, partial(self._save, "curve points", curve_sheet))
         self.addSection("On this page")
-        for card in self._workspace.findChildren(QWidget):
-            if isinstance(card, Card) and card.isVisible():
-                self._add_submenu(card)
+        for widget in filter(QWidget.isVisible, self._workspace.findChildren(QWidget)):
+            if isinstance(widget, Card):
+                self._add_submenu(widget)
         self.popup(top_right - QPoint(self.sizeHint().width(), 0))
         self.setActiveAction(self.actions()[0])
 
