@@ -9,7 +9,6 @@ from cutline.analysis.overview.matrix import rates
 from cutline.analysis.overview.section import section
 from cutline.analysis.report_plan import ReportPlan
 from cutline.analysis.snapshot import Snapshot
-from cutline.analysis.uncertainty import likely, precision_interval, recall_interval
 from cutline.analysis.words import shortened
 from cutline.report.document import Block, Charts, Part, Prose, Tiles
 
@@ -46,7 +45,10 @@ def front_page(snapshot: Snapshot) -> Part:
         Charts(overview.charts[:2]),
     ]
     if found := findings(snapshot):
-        blocks += [Prose("Findings", "heading"), *(Prose(finding.text, lead=f"{TITLES[finding.code]}.") for finding in found)]
+        blocks += [
+            Prose("Findings", "heading"),
+            *(Prose(finding.text, lead=f"{TITLES[finding.code]}.") for finding in found),
+        ]
     if notes:
         blocks += [Prose("Notes", "heading"), Prose(notes)]
     return Part("Summary", tuple(blocks))

@@ -12,6 +12,7 @@ from cutline.analysis.saving import ENDING, is_analysis
 from cutline.analysis.snapshot import Snapshot
 from cutline.data import Roles, Source
 from cutline.ui import preferences
+from cutline.ui.help import start_tour, tour_was_seen
 from cutline.ui.jobs import Jobs
 from cutline.ui.menus import Menus
 from cutline.ui.opening import DATA_TYPES, Opener, Prepare
@@ -23,7 +24,6 @@ from cutline.ui.store import Store
 from cutline.ui.work import Work
 from cutline.ui.workspace import OVERVIEW, Workspace
 from cutline_resources import HIRING_SAMPLE
-from cutline.ui.help import start_tour, tour_was_seen
 
 USUAL_SIZE = 1440, 860
 

@@ -59,7 +59,7 @@ class ExportMenu(QMenu):
             self._add_cell(self, widget.cell, "Save these &rows…")
         while widget and not isinstance(widget, Card):
             widget = widget.parentWidget()
-        if widget:
+        if isinstance(widget, Card):
             self._add_card(self, widget)
             self.popup(at)
         else:
