@@ -32,12 +32,18 @@ def precision_interval(
 ) -> Interval | None:
     """`fixed_size` is for a top k, whose end moves by chance."""
     found, false_alarms = flagged_evidence(ranking, place)
-    picks, z = (found, false_alarms.repeated(negative_weight)), Z
-    if fixed_size and found.cases and false_alarms.cases:
-        overall = float(found.cases / (found.cases + picks[1].cases))
-        marginal = _precision_around(ranking, false_alarms, negative_weight)
-        z = fixed_size_z([picks], marginal) if marginal < overall else Z
-    return single(share_interval(*picks, z))
+    z = precision_z(ranking, place, negative_weight) if fixed_size else Z
+    return single(share_interval(found, false_alarms.repeated(negative_weight), z))
+
+
+def precision_z(ranking: Ranking, place: Place, negative_weight: float = 1.0) -> float:
+    """What takes the place of `Z` in the interval of precision at a top k."""
+    found, false_alarms = flagged_evidence(ranking, place)
+    if not (found.cases and false_alarms.cases):
+        return Z
+    picks = found, false_alarms.repeated(negative_weight)
+    marginal = _precision_around(ranking, false_alarms, negative_weight)
+    return fixed_size_z([picks], marginal) if marginal < found.cases / (found.cases + picks[1].cases) else Z
 
 
 def recall_interval(
