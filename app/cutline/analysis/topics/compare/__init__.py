@@ -49,7 +49,7 @@ def _comparison(snapshot: Snapshot, other: str) -> dict[str, Any]:
         "size": duel.first.matrix.size,
         "picked_by_both": duel.picked_by_both(),
         "found_difference": duel.lead,
-        "found_difference_interval": duel.lead_interval() if duel.first.matrix.size else None,
+        "found_difference_interval": duel.lead_interval if duel.first.matrix.size else None,
         "winner": names[duel.lead < 0] if duel.is_decided() else None,
     }
 
@@ -62,10 +62,10 @@ def findings(snapshot: Snapshot) -> list[Finding]:
         views = with_equal_picks(on_shared_rows(snapshot, names), names)
     except Refusal:
         return []
-    duel = Duel(max(views, key=lambda view: view.scored.areas.roc_auc or 0), max(views, key=found))
-    higher, lower = (measure(side.scored.areas.roc_auc) for side in duel.sides)
     z = NormalDist().inv_cdf(1 - 0.025 / (len(names) - 1))  # each rival is one more chance of a fluke
-    if higher == lower or duel.lead >= 0 or not duel.is_decided(z):
+    duel = Duel(max(views, key=lambda view: view.scored.areas.roc_auc or 0), max(views, key=found), z)
+    higher, lower = (measure(side.scored.areas.roc_auc) for side in duel.sides)
+    if higher == lower or duel.lead >= 0 or not duel.is_decided():
         return []
     text = (
         f"{duel.names[1]} finds {count(found(duel.second))} in the {cutting.name(duel.first)} and {duel.names[0]} only "

@@ -22,19 +22,19 @@ NAMED = 0.22  # the share of that strip from which a stretch has room for a name
 def overlaid(
     chart_of: Callable[[Snapshot, Range, Range], Chart],
     snapshot: Snapshot,
-    names: list[str],
+    views: list[Snapshot],
     x: Range = WHOLE,
     y: Range = WHOLE,
 ) -> Chart:
     """One of the Overview's curves, with a line for each score. The cut is shown on the present one."""
-    plain = snapshot.but(options=snapshot.settings.having(Bands()).options)
-    charts = {name: chart_of(plain.but(score=name), x, y) for name in names}
+    by_name = {view.settings.score: view for view in (*views, snapshot)}
+    charts = {name: chart_of(_without_bands(view), x, y) for name, view in by_name.items()}
     own = charts[snapshot.settings.score]
     marks: list[Mark] = [replace(mark, name="") for mark in own.marks if mark.ink is Ink.CHANCE]
     for name, chart in charts.items():
         line = chart.marks[-1]
         marks.append(replace(line, ink=ink_of(snapshot, name), name=name, describe=_named(name, line.describe)))
-    return replace(own, marks=tuple(marks), zoomed=partial(overlaid, chart_of, snapshot, names))
+    return replace(own, marks=tuple(marks), zoomed=partial(overlaid, chart_of, snapshot, views))
 
 
 def leads_chart(snapshot: Snapshot, views: list[Snapshot], leads: Leads | None) -> Chart:
@@ -77,6 +77,10 @@ def leads_chart(snapshot: Snapshot, views: list[Snapshot], leads: Leads | None) 
 
 def ink_of(snapshot: Snapshot, name: str) -> int:
     return snapshot.study.dataset.roles.scores.index(name)
+
+
+def _without_bands(view: Snapshot) -> Snapshot:
+    return view.but(options=view.settings.having(Bands()).options) if view.settings.of(Bands).shown else view
 
 
 def _named(name: str, describe: Describe | None) -> Describe | None:

@@ -20,7 +20,8 @@ STEP = "Comparing the scores"
 class Duel:
     """Two views of the same rows, with equally many picks. What is marked slow is an extra in the window."""
 
-    def __init__(self, first: Snapshot, second: Snapshot) -> None:
+    def __init__(self, first: Snapshot, second: Snapshot, z: float = Z) -> None:
+        self._z = z
         self.first, self.second = self.sides = first, second
         self.names = tuple(shortened(side.settings.score) for side in self.sides)
         lead = found(first) - found(second)
@@ -39,13 +40,14 @@ class Duel:
         """Slow."""
         return own_picks(self.first, self.second)
 
-    def lead_interval(self, z: float = Z) -> Interval:
+    @cached_property
+    def lead_interval(self) -> Interval:
         """Slow."""
-        return lead_interval(self.picks[0].cases, self.picks[1].cases, z)
+        return lead_interval(self.picks[0].cases, self.picks[1].cases, self._z)
 
-    def is_decided(self, z: float = Z) -> bool:
+    def is_decided(self) -> bool:
         """Whether the lead is more than chance. Slow."""
-        low, high = self.lead_interval(z)
+        low, high = self.lead_interval
         return low > 0 or high < 0
 
     def picked_by_both(self) -> float:

@@ -45,7 +45,7 @@ def section(snapshot: Snapshot, *, with_rows: bool = False) -> Section:
     opening = verdict(duel), tuple(filter(None, said)), duel_figures(duel)
     if with_rows:
         return Section(*opening, tables=picks_tables(duel))
-    curves = (overlaid(chart_of, shared, names) for chart_of in (precision_recall_chart, roc_chart))
+    curves = (overlaid(chart_of, shared, views) for chart_of in (precision_recall_chart, roc_chart))
     return Section(*opening, (leads_chart(shared, views, leads), *curves), (figures_table(views),))
 
 

@@ -126,7 +126,7 @@ def _by_lead(duel: Duel) -> tuple[int, int]:
 
 
 def _lead_of(duel: Duel, side: int) -> Interval:
-    return _seen_by(side, duel.lead_interval())
+    return _seen_by(side, duel.lead_interval)
 
 
 def _seen_by(side: int, interval: Interval) -> Interval:
