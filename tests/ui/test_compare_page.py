@@ -26,7 +26,8 @@ def test_the_hiring_sample_says_which_model_to_ship_at_each_length(app):
 def test_the_rows_that_only_one_picks(app):
     page = app.open(HIRING_SAMPLE).page("compare")
     app.type(app.workspace.cut.box, "200")
-    app.press(page.tabs, Qt.Key.Key_Right)
+    for _ in range(2):
+        app.press(page.tabs, Qt.Key.Key_Right)
     table = pd.read_csv(HIRING_SAMPLE)
     new, old = (table.nlargest(200, name).applicant_id.tolist() for name in ("new_score", "old_score"))
     assert [row[0] for row in cells(page.tables[0])] == [name for name in new if name not in old]
@@ -53,13 +54,15 @@ def eight_scores(app):
 
 def test_eight_scores_share_the_charts_and_any_two_can_be_paired(app, eight_scores):
     page = eight_scores
-    for card in page.charts:
-        assert [m.name for m in card.plot.chart.marks if isinstance(m, Line) and m.name] == [f"s{n}" for n in range(8)]
+    charts = [page.charts[0].plot.chart]
+    app.press(page.tabs, Qt.Key.Key_Right)
+    for chart in charts + [card.plot.chart for card in page.charts]:
+        assert [m.name for m in chart.marks if isinstance(m, Line) and m.name] == [f"s{n}" for n in range(8)]
     assert len(cells(page.tables[0])) == 8
     assert "The charts and the table use the 360 rows with every score." in page.notes.text()
     app.choose(page.rival, "s3")
     assert "Compared on the 360 rows with both scores." in page.notes.text()
     assert "Of all 8 scores" in page.notes.text()
-    app.click(page.charts[2].zoom_button)
-    assert len(page.charts[2].plot.chart.marks) == 9
+    app.click(page.charts[0].zoom_button)
+    assert len(page.charts[0].plot.chart.marks) == 9
     page.grab()

@@ -56,10 +56,13 @@ def delong_test(
         return result
 
     starts = range(0, len(labels), CHUNK)
-    with ThreadPoolExecutor(max_workers=2) as pool:
+    pool = ThreadPoolExecutor(max_workers=2)
+    try:
         for start, gaps in zip(starts, pool.map(squared_gaps, starts), strict=True):
             progress(start / len(labels))
             sums += gaps
+    finally:
+        pool.shutdown(cancel_futures=True)  # `progress` may raise, to cancel
     first, second = (variance_of_mean(ranking, *each) for each in zip(ranking.ladders[:2], sums.tolist(), strict=True))
     if first is None or second is None:
         return PairedTest()

@@ -5,6 +5,7 @@ import numpy as np
 from cutline.analysis import cutting
 from cutline.analysis.formats import count, percent, span
 from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.groups.spread import spread_note
 from cutline.analysis.uncertainty import likely
 from cutline.metrics import Threshold, Top
 from cutline.metrics.arrays import ratios
@@ -51,4 +52,4 @@ def notes(snapshot: Snapshot) -> tuple[str, ...]:
             f"{count(matrix.no_outcome)} above the cut {'has' if matrix.no_outcome == 1 else 'have'} no outcome, "
             f"so the true share could be anything from {span(matrix.precision_bounds)}."
         )
-    return tuple(said)
+    return tuple(filter(None, [*said, spread_note(snapshot)]))

@@ -15,7 +15,7 @@ Z = 1.959963984540054
 MOST_WIDENING = 1.6
 RARE_COUNTS = 0.0, 1.0, 2.0, 3.0, 4.0
 RARE_MEANS = 0.0, 0.051293, 0.355362, 0.817691, 2.1
-"""The Poisson means that reach each rare count one time in twenty. The last hands over to Wilson's own bound."""
+"""The Poisson means that reach each rare count one time in twenty. The last only hands over to Wilson's own bound."""
 
 
 def proportion_interval(hits: ArrayLike, trials: ArrayLike, z: float = Z) -> tuple[Floats, Floats]:

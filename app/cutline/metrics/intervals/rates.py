@@ -65,11 +65,8 @@ def recall_interval(
         float(recall * size / (found.cases + count * false_alarms.grain))
         for count in count_interval(false_alarms.observations)
     )
-    low, high = (
-        recall - math.hypot(recall - ends[0], recall - least),
-        recall + math.hypot(ends[1] - recall, most - recall),
-    )
-    return max(low, 0.0), min(high, 1.0)
+    low = recall * math.exp(-math.hypot(math.log(ends[0] / recall), math.log(least / recall))) if ends[0] else 0.0
+    return low, min(recall + math.hypot(ends[1] - recall, most - recall), 1.0)
 
 
 def bin_intervals(

@@ -6,7 +6,7 @@ from cutline.analysis.content import Section
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.compare import TOPIC
 from cutline.analysis.topics.compare.options import Comparing, rival_of
-from cutline.analysis.topics.compare.section import section
+from cutline.analysis.topics.compare.section import Part, section
 from cutline.data.guessing.profile import Kind
 from cutline.data.roles import MOST_SCORES
 from cutline.ui.pages.section import Place
@@ -15,7 +15,8 @@ from cutline.ui.store import Store
 from cutline.ui.widgets.inputs import Choice
 from cutline.ui.widgets.text import label, tip
 
-CURVES, PICKS = "Curves and figures", "Rows that only one picks"
+VIEWS: dict[str, Part] = {"Who leads where": "leads", "Curves": "curves", "Different picks": "picks"}
+HEIGHT = 23  # of the charts and the table together, in rows of the table
 
 
 class Page(ViewsPage):
@@ -26,10 +27,10 @@ class Page(ViewsPage):
         self.add.setPlaceholderText("Add a score…")
         self.add.setToolTip(tip(f"Any column of numbers can be compared as a score, up to {MOST_SCORES} at once."))
         self._for_two = label("  Compare"), self.score, label("with"), self.rival
-        super().__init__(store, TOPIC, (CURVES, PICKS), *self._for_two, self.add, None)
+        super().__init__(store, TOPIC, VIEWS, *self._for_two, self.add, None)
 
     def section(self, snapshot: Snapshot) -> Section:
-        return section(snapshot, with_rows=self.view == PICKS)
+        return section(snapshot, (VIEWS[self.view],))
 
     def draw_controls(self, snapshot: Snapshot) -> None:
         names, score = list(snapshot.study.scores), snapshot.settings.score
@@ -48,8 +49,9 @@ class Page(ViewsPage):
     def places(self, section: Section) -> list[Place]:
         if not section.charts:
             return super().places(section)
-        tall = 3 if len(section.tables[0].rows) <= 3 else 2
-        return [*((0, at, tall, 1) for at in range(3)), (tall, 0, 1 if tall == 3 else 2, 3)]
+        across, table = len(section.charts), len(section.tables[0].rows) + 3
+        chart = HEIGHT - table
+        return [*((0, at, chart, 1) for at in range(across)), (chart, 0, table, across)]
 
     def _set_rival(self, name: str) -> None:
         self.store.set_options("choosing the other score", Comparing(name))

@@ -63,7 +63,7 @@ def findings(snapshot: Snapshot) -> list[Finding]:
     except Refusal:
         return []
     z = NormalDist().inv_cdf(1 - 0.025 / (len(names) - 1))  # each rival is one more chance of a fluke
-    duel = Duel(max(views, key=lambda view: view.scored.areas.roc_auc or 0), max(views, key=found), z)
+    duel = Duel(max(views, key=lambda view: view.scored.areas.roc_auc or 0), max(views, key=found), z=z)
     higher, lower = (measure(side.scored.areas.roc_auc) for side in duel.sides)
     if higher == lower or duel.lead >= 0 or not duel.is_decided():
         return []

@@ -51,7 +51,7 @@ def leads_chart(snapshot: Snapshot, views: list[Snapshot], leads: Leads | None) 
         for at, name in enumerate(names):
             ink = ink_of(snapshot, name)
             left, right = np.reshape([own[1:] for own in stretches if own.leader == at], (-1, 2)).T
-            labels = tuple(shortened(name, 14) if span > longest**NAMED else "" for span in (right / left).tolist())
+            labels = tuple(shortened(name) if span > longest**NAMED else "" for span in (right / left).tolist())
             marks.append(Bars(left, right, np.full(len(left), STRIP), labels, FLOOR, ink=ink))
             marks.append(Line(leads.sizes, leads.share_of_possible[at], ink=ink, name=name, describe=describe))
 

@@ -20,7 +20,7 @@ STEP = "Comparing the scores"
 class Duel:
     """Two views of the same rows, with equally many picks. What is marked slow is an extra in the window."""
 
-    def __init__(self, first: Snapshot, second: Snapshot, z: float = Z) -> None:
+    def __init__(self, first: Snapshot, second: Snapshot, *, z: float = Z) -> None:
         self._z = z
         self.first, self.second = self.sides = first, second
         self.names = tuple(shortened(side.settings.score) for side in self.sides)

@@ -1,9 +1,11 @@
 """The Compare page's content."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from cutline.analysis import cutting
-from cutline.analysis.content import Section
+from cutline.analysis.charts import Chart
+from cutline.analysis.content import Section, Table
 from cutline.analysis.formats import count, plural
 from cutline.analysis.overview.curves import precision_recall_chart, roc_chart
 from cutline.analysis.slow import if_ready
@@ -14,14 +16,15 @@ from cutline.analysis.topics.compare.leads import Leads
 from cutline.analysis.topics.compare.options import rival_of
 from cutline.analysis.topics.compare.shared import on_shared_rows, with_equal_picks
 from cutline.analysis.topics.compare.tables import figures_table, picks_tables
-from cutline.analysis.topics.compare.verdict import advice, duel_figures, verdict, where_each_leads
+from cutline.analysis.topics.compare.verdict import advice, duel_figures, verdict, what_differs, where_each_leads
 from cutline.analysis.words import shortened
 from cutline.data.refusal import Refusal
 from cutline.metrics import Threshold
 
+Part = Literal["leads", "curves", "picks"]
 
-def section(snapshot: Snapshot, *, with_rows: bool = False) -> Section:
-    """`with_rows` gives the rows that only one score picks, in place of the curves and figures."""
+
+def section(snapshot: Snapshot, parts: tuple[Part, ...] = ("leads", "curves")) -> Section:
     names = list(snapshot.study.scores)
     if len(names) == 1:
         hint = "To compare two models, put the scores of both in one file, a column each, and add the second here."
@@ -38,15 +41,21 @@ def section(snapshot: Snapshot, *, with_rows: bool = False) -> Section:
         shared = on_shared_rows(snapshot, names)
 
     known = {side.settings.score: side for side in duel.sides if side.study is shared.study}
-    views = [known.get(view.settings.score, view) for view in with_equal_picks(shared, names)]
-    leads = if_ready(lambda: Leads(views))
-    places = [names.index(side.settings.score) for side in duel.sides]
-    said = advice(duel), where_each_leads(duel, leads, places) if leads else "", *_caveats(snapshot, duel, views)
-    opening = verdict(duel), tuple(filter(None, said)), duel_figures(duel)
-    if with_rows:
-        return Section(*opening, tables=picks_tables(duel))
-    curves = (overlaid(chart_of, shared, views) for chart_of in (precision_recall_chart, roc_chart))
-    return Section(*opening, (leads_chart(shared, views, leads), *curves), (figures_table(views),))
+    views = [known.get(view.settings.score, view) for view in with_equal_picks(shared, names)]  # placed already
+    charts, tables, said = list[Chart](), list[Table](), [advice(duel)]
+    if "leads" in parts:
+        leads, places = if_ready(lambda: Leads(views)), [names.index(side.settings.score) for side in duel.sides]
+        charts.append(leads_chart(shared, views, leads))
+        said.append(where_each_leads(duel, leads, places) if leads else "")
+    if "curves" in parts:
+        charts += [overlaid(chart_of, shared, views) for chart_of in (roc_chart, precision_recall_chart)]
+    if charts:
+        tables.append(figures_table(views))
+    if "picks" in parts:
+        tables += picks_tables(duel)
+        said.append(what_differs(duel))
+    notes = tuple(filter(None, [*said, *_caveats(snapshot, duel, views)]))
+    return Section(verdict(duel), notes, duel_figures(duel), tuple(charts), tuple(tables))
 
 
 def _caveats(snapshot: Snapshot, duel: Duel, views: list[Snapshot]) -> Iterator[str]:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from cutline.analysis import cutting, formats, uncertainty
 from cutline.analysis.content import Table
 from cutline.analysis.description import score_name
@@ -16,22 +14,26 @@ from cutline.analysis.topics.compare.duel import Duel
 from cutline.metrics import NEGATIVE, NO_OUTCOME, POSITIVE
 from cutline.metrics.arrays import Ints
 
+SCREENFUL = 26
+
 
 def figures_table(views: list[Snapshot]) -> Table:
     words, base_rate = views[0].words, percent(views[0].base_rate)
-    columns = {
-        "Score": "",
-        "Found": f"The {words.positives} above the cut.",
-        "Precision": f"The share of the picked cases that {words.did()}. Picking at random gets {base_rate}.",
-        "Likely precision": "A 95% interval for each score on its own. Only the paired verdict says which is better.",
-        "Recall": f"The share found of all the {words.positives}.",
-        "ROC AUC": "How often the score puts a pair with different outcomes in the right order, anywhere in the list.",
-        "Likely ROC AUC": "A 95% interval for each score on its own.",
-        "Average precision": "Precision, averaged over all lengths of list.",
-        "Brier score": "How far the scores, read as probabilities, are from what happened: 0 is perfect.",
-    }
+    likely = "likely", "A 95% interval for each score on its own. Only the paired verdict says which is better."
+    names, meanings = zip(
+        ("Score", ""),
+        ("Found", f"The {words.positives} above the cut."),
+        ("Precision", f"The share of the picked cases that {words.did()}. Picking at random gets {base_rate}."),
+        likely,
+        ("Recall", f"The share found of all the {words.positives}."),
+        ("ROC AUC", "How often the score puts two cases with different outcomes in the right order."),
+        likely,
+        ("Average precision", "Precision, averaged over all lengths of list."),
+        ("Brier score", "How far scores that are probabilities lie from what happened: 0 is perfect."),
+        strict=True,
+    )
     title = f"Each score’s {cutting.name(views[0])}, at a base rate of {base_rate}"
-    return Table(title, tuple(columns), [_figures_of(view) for view in views], tuple(columns.values()))
+    return Table(title, names, [_figures_of(view) for view in views], meanings)
 
 
 def _figures_of(view: Snapshot) -> tuple[str, ...]:
@@ -51,41 +53,49 @@ def _figures_of(view: Snapshot) -> tuple[str, ...]:
 
 
 def picks_tables(duel: Duel) -> tuple[Table, ...]:
-    view, picks, tables = duel.first, if_ready(lambda: duel.picks), []
+    view, picks = duel.first, if_ready(lambda: duel.picks)
     by = "" if view.scored.lists else "Rank by "
     columns = (view.study.dataset.roles.id or "Row", view.words.outcome, *(by + name for name in duel.names))
-    for at, name in enumerate(duel.names):
-        if picks is None:
-            tables.append(Table(f"Picked only by {name}…", columns, (), individual=True))
-        else:
-            own, found = picks[at].cases, float(picks[at].cases.positives.cases)
-            title = f"Picked only by {name}: {count(own.size)}, of which {count(found)} {view.words.did(found)}"
-            tables.append(Table(title, columns, _PickedRows(duel, picks[at].rows), individual=True))
-    return tuple(tables)
+    return tuple(
+        Table(f"Picked only by {name}", columns, _PickedRows(duel, picks[at].rows) if picks else (), individual=True)
+        for at, name in enumerate(duel.names)
+    )
 
 
 class _PickedRows(Sequence[Sequence[str]]):
-    """Writes a row when it is asked for."""
+    """Writes rows when they are asked for, a screenful at a time."""
 
     def __init__(self, duel: Duel, rows: Ints) -> None:
         self._duel, self._rows = duel, rows
+        self._start, self._written = 0, list[tuple[str, ...]]()
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return [self[at] for at in range(len(self))[index]]
-        study, row = self._duel.first.study, int(self._rows[index])
-        dataset, words, label = study.dataset, study.words, int(study.labels[row])
-        file_row = study.file_rows(np.array([row]))
-        id_column = dataset.roles.id
-        name = dataset.cells(file_row)[0][dataset.columns.index(id_column)] if id_column else count(file_row[0] + 1)
-        outcome = {POSITIVE: words.positive_value, NEGATIVE: words.negative_value, NO_OUTCOME: ""}[label]
-        return name, f"{SIGNS[label]} {outcome}", *(_standing(side, row) for side in self._duel.sides)
+        at = range(len(self))[index]
+        if isinstance(at, range):
+            return [self[each] for each in at]
+        if not 0 <= at - self._start < len(self._written):
+            self._start, self._written = at, self._write(self._rows[at : at + SCREENFUL])
+        return self._written[at - self._start]
+
+    def _write(self, rows: Ints) -> list[tuple[str, ...]]:
+        study = self._duel.first.study
+        dataset, words, file_rows = study.dataset, study.words, study.file_rows(rows)
+        if dataset.roles.id:
+            column = dataset.columns.index(dataset.roles.id)
+            names = [cells[column] for cells in dataset.cells(file_rows)]
+        else:
+            names = [count(row + 1) for row in file_rows.tolist()]
+        values = {POSITIVE: words.positive_value, NEGATIVE: words.negative_value, NO_OUTCOME: ""}
+        outcomes = [f"{SIGNS[label]} {values[label]}" for label in study.labels[rows].tolist()]
+        return list(zip(names, outcomes, *(_standings(side, rows) for side in self._duel.sides), strict=True))
 
 
-def _standing(view: Snapshot, row: int) -> str:
-    """A row's rank; or its score, where each list has ranks of its own."""
-    ranking, value = view.scored.ranking, float(view.study.scores[view.settings.score][row])
-    return formats.score(value) if view.scored.lists else count(float(ranking.before(value * ranking.sign).rows) + 1)
+def _standings(view: Snapshot, rows: Ints) -> list[str]:
+    """The rows' ranks; or their scores, where each list has ranks of its own."""
+    ranking, scores = view.scored.ranking, view.study.scores[view.settings.score][rows]
+    if view.scored.lists:
+        return [formats.score(score) for score in scores.tolist()]
+    return [count(above + 1) for above in ranking.before(scores * ranking.sign).rows.tolist()]

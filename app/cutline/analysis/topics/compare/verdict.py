@@ -37,11 +37,11 @@ def advice(duel: Duel) -> str:
     decided, (ahead, behind) = if_ready(duel.is_decided), _by_lead(duel)
     if not decided:
         return "A gap of this size could be luck. More cases would settle it." if duel.lead and decided is False else ""
-    said = f"For a list of this length, use {duel.names[ahead]}."
+    said = f"For a list of this length, use {duel.names[ahead]} rather than {duel.names[behind]}."
     theirs, its = (side.scored.areas.roc_auc for side in (duel.sides[behind], duel.sides[ahead]))
     if theirs is not None and its is not None and theirs > its and measure(theirs) != measure(its):
         said += (
-            f" {duel.names[behind]} has the higher ROC AUC ({measure(theirs)} against {measure(its)}), but earns it "
+            f" The latter has the higher ROC AUC ({measure(theirs)} against {measure(its)}), but earns it "
             "below the cut, where nobody looks."
         )
     return said
@@ -57,6 +57,17 @@ def where_each_leads(duel: Duel, leads: Leads, places: list[int]) -> str:
             lengths = first if first == last else f"{first} to {last}"
             said.append((start, f"{name} leads for lists of about {lengths}"))
     return ", and ".join(text for _, text in sorted(said)) + "." if said else ""
+
+
+def what_differs(duel: Duel) -> str:
+    picks = if_ready(lambda: duel.picks)
+    if not picks or not picks[0].cases.size:
+        return ""
+    first, second = (float(side.cases.positives.cases) for side in picks)
+    return (
+        f"Each picks {count(picks[0].cases.size)} that the other does not. Of those, {count(first)} "
+        f"{duel.first.words.did(first)} for {duel.names[0]} and {count(second)} for {duel.names[1]}."
+    )
 
 
 def duel_figures(duel: Duel) -> tuple[Figure, ...]:
