@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import norm
 from sklearn.metrics import average_precision_score, roc_auc_score
 from strategies import any_scores, negative_weights, rows
 
-from cutline.metrics import Areas, Lists, Ranking, lists
-from cutline.metrics.groups import Grouped, crossing
+from cutline.metrics import Areas, Lists, Ranking, Threshold, lists
+from cutline.metrics.groups import Cells, Grouped, crossing
 from cutline.metrics.intervals import auc_estimate
 
 
@@ -27,9 +28,40 @@ def test_each_group_has_the_figures_that_it_has_alone(rows, weight, weighting, d
         alone = Ranking(*columns, lower_is_better=lower, counted=counted)
         areas = Areas(alone)
         error, interval = auc_estimate(alone, areas.roc_auc)
-        expected = areas.roc_auc, *(interval or (None, None)), error, areas.average_precision(weight)
-        figures = *grouped.roc_auc, grouped.roc_auc_error, grouped.average_precision(weight)
+        expected = areas.roc_auc, error, areas.average_precision(weight)
+        figures = grouped.roc_auc.values, grouped.roc_auc_error, grouped.average_precision(weight)
         assert [each[group] for each in figures] == pytest.approx(list(map(defined, expected)), abs=1e-6, nan_ok=True)
+        low, high = grouped.roc_auc.low[group], grouped.roc_auc.high[group]
+        if interval and weighting == "weights":  # the weights of the other groups can only widen it
+            assert low - 1e-6 <= interval[0] <= interval[1] <= high + 1e-6
+        elif interval:
+            assert (low, high) == pytest.approx(interval, abs=1e-6)
+
+
+@pytest.mark.parametrize("sampling", ["none", "uneven", "by score"])
+def test_the_intervals_of_groups_with_fifteen_positives_cover_the_truth(sampling):
+    random, count, rate, shift = np.random.default_rng(0), 800, 0.03, 2.3
+    groups = np.repeat(np.arange(count), 500)
+    labels = (random.random(len(groups)) < rate).astype(np.int8)
+    scores = random.normal(size=len(groups)) + shift * labels
+    weights = {"none": None, "uneven": random.lognormal(size=len(groups)), "by score": np.where(scores > 1.7, 1.0, 5)}[
+        sampling
+    ]
+    if sampling == "by score":
+        kept = random.random(len(groups)) < 1 / weights
+        groups, labels, scores, weights = groups[kept], labels[kept], scores[kept], weights[kept]
+    ranked = Lists(labels, scores, groups, weights)
+    grouped = Grouped(ranked)
+    matrix = Cells(ranked, np.arange(count), np.arange(count)).at_cut(ranked.place(Threshold(2)), grouped, 10)
+    tp, fp = rate * norm.sf(2 - shift), 10 * (1 - rate) * norm.sf(2)
+    for estimates, truth in (
+        (grouped.base_rate(10), rate / (rate + 10 * (1 - rate))),
+        (grouped.roc_auc, norm.cdf(shift / 2**0.5)),
+        (matrix.precision(), tp / (tp + fp)),
+        (matrix.recall, norm.sf(2 - shift)),
+        (matrix.false_positive_rate, norm.sf(2)),
+    ):
+        assert 0.92 <= np.mean((estimates.low <= truth) & (truth <= estimates.high)) < 1
 
 
 def test_long_tied_groups_agree_with_scikit_learn_across_chunks(monkeypatch):

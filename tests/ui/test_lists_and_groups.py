@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QDate, QPoint, Qt
 from PySide6.QtTest import QTest
 
+from cutline.analysis import columns
 from cutline.analysis.charts import Line
 from cutline.analysis.columns import Grouping, ValueFilter
 from cutline.analysis.listing import Cell
@@ -105,6 +106,13 @@ def test_the_slider_the_keys_and_the_curve_move_a_cut_per_list(per_day):
     per_day.press(cut.box, Key.Key_Up)
     per_day.type(per_day.workspace.weight.multiplier, "2")
     assert matrix(per_day) == ["3", "3", "1", "5"]
+
+
+def test_a_column_that_would_make_too_many_lists_is_refused_and_the_control_goes_back(days, monkeypatch):
+    monkeypatch.setattr(columns, "MOST_GROUPS", 5)
+    days.choose(days.workspace.cut.per, "per amount")
+    assert days.dismiss_message().startswith("“amount” has 8 different values")
+    assert days.workspace.cut.per.currentText() == "overall"
 
 
 def test_ticked_values_become_a_chip_that_can_be_changed_and_removed(days):

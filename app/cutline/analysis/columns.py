@@ -135,7 +135,11 @@ def days_of(dataset: Dataset, column: str) -> NDArray[np.datetime64]:
 def groups_of(dataset: Dataset, grouping: Grouping) -> Groups:
     """The group of every row of the file. Slow."""
     column, period = grouping.column, grouping.period
-    if not period and dataset.kinds[column] is Kind.DATE and any(":" in text for text in dataset.first_values(column)):
+    if (
+        not period
+        and dataset.kinds.get(column) is Kind.DATE
+        and any(":" in text for text in dataset.first_values(column))
+    ):
         period = "day"
     return _period_groups(dataset, column, period) if period else value_groups(dataset, column)
 

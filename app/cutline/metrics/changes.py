@@ -42,7 +42,7 @@ def signs(grouped: Grouped, score_sums: Floats | None = None) -> list[Sign]:
     positives, negatives = grouped.whole.positives, grouped.whole.negatives
     rate = positives.sum() / (positives.sum() + negatives.sum() or 1)
     grains = [
-        np.average(each.grain, weights=each.cases) if np.any(each.cases) else 1.0
+        ratio(np.sum(each.grain * each.cases), np.sum(each.cases)) or 1.0
         for each in (grouped.positives, grouped.negatives)
     ]
     grain = (1 - rate) * grains[0] + rate * grains[1]

@@ -1,6 +1,6 @@
 """The areas of many groups at once, and what one cut flags in each. An undefined figure is NaN."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.metrics.arrays import Floats, Ints, ratio, ratios, run_starts
 from cutline.metrics.cut import Place
-from cutline.metrics.intervals import Evidence, share_interval
+from cutline.metrics.intervals import Evidence, Z, share_interval
 from cutline.metrics.intervals.auc import auc_interval
 from cutline.metrics.lists import Blocks, Lists
 from cutline.metrics.ranking import Tally
@@ -24,18 +24,27 @@ class Estimates(NamedTuple):
     high: Floats
 
 
-def shares(part: Evidence, rest: Evidence) -> Estimates:
-    return Estimates(ratios(np.asarray(part.cases), part.cases + rest.cases), *share_interval(part, rest))
+def shares(part: Evidence, rest: Evidence, z: float = Z) -> Estimates:
+    return Estimates(ratios(np.asarray(part.cases), part.cases + rest.cases), *share_interval(part, rest, z))
 
 
 def sums_by(groups: Ints, values: Floats, count: int) -> Floats:
     return np.asarray(np.bincount(groups, values, count), dtype=np.float64)
 
 
-def evidence_of(cases: Floats, squares: Floats, usual_grain: Floats | float = 1.0) -> Evidence:
-    """From the sums of the sampling weights and of their squares."""
-    grain = ratios(squares, cases)
-    return Evidence(np.maximum(cases, 0), np.where(grain > 0, grain, usual_grain))
+def evidence_of(cases: Sequence[Floats], squares: Sequence[Floats] | None) -> list[Evidence]:
+    """For some kinds of row in each group, from the sums of their sampling weights and of the squares, if any.
+
+    A few rows often lack the heavy weights that their kind has, and then look more certain than they are. So no grain
+    is finer than that of its kind in all the groups, unless the group has no weight that heavy.
+    """
+    totals = np.maximum(cases, 0)
+    if squares is None:
+        return [Evidence(each) for each in totals]
+    own = np.nan_to_num(ratios(np.array(squares), totals))
+    usual = np.nan_to_num(ratios(np.sum(squares, axis=1), totals.sum(axis=1)), nan=np.inf)
+    grains = np.maximum(own, np.minimum(usual[:, None], own.max(axis=0)))
+    return list(map(Evidence, totals, np.where(grains > 0, grains, 1.0)))
 
 
 class Grouped:
@@ -52,8 +61,8 @@ class Grouped:
         self._squares = lists.squares if lists.squares and self.is_sampled else lists
         self.observed = lists.reweighted(None).whole if self.is_sampled else self.whole
         """The real observations of each class."""
-        self.positives = evidence_of(self.whole.positives, self._squares.whole.positives)
-        self.negatives = evidence_of(self.whole.negatives, self._squares.whole.negatives)
+        squares = self._squares.whole[:2] if self.is_sampled else None
+        self.positives, self.negatives = evidence_of(self.whole[:2], squares)
         self.pairs = self.whole.positives * self.whole.negatives
         sums, series = np.zeros((5, len(self.pairs))), [np.empty((SERIES_TERMS + 2, 0))]
         for blocks in lists.rises():
@@ -136,9 +145,8 @@ class AtCut(NamedTuple):
     tn: Evidence
     size: Floats
 
-    @property
-    def precision(self) -> Estimates:
-        return shares(self.tp, self.fp)
+    def precision(self, z: float = Z) -> Estimates:
+        return shares(self.tp, self.fp, z)
 
     @property
     def recall(self) -> Estimates:
@@ -161,20 +169,16 @@ class Cells:
         return self._cells.place_at_key(key[self._list_of], share[self._list_of])
 
     def at_cut(self, overall: Place, grouped: Grouped, negative_weight: float = 1.0) -> AtCut:
-        place = squares = self.place(overall)
-        if self._cells.squares and grouped.is_sampled:
-            squares = self._cells.squares.at_same_rows(place)
-
         def sides(spot: Place) -> list[Floats]:
-            flagged = spot.flagged[:3]
-            parts = *flagged[:2], spot.whole[0] - flagged[0], spot.whole[1] - flagged[1], flagged[2]
+            flagged = spot.flagged
+            parts = *flagged[:2], spot.whole[0] - flagged[0], spot.whole[1] - flagged[1], flagged.unknown
             return [sums_by(self.group_of, part, len(grouped.pairs)) for part in parts]
 
-        cases = sides(place)
-        grains = [grouped.positives.grain, grouped.negatives.grain] * 2
-        tp, fp, fn, tn = map(evidence_of, cases, cases if squares is place else sides(squares), grains)
+        place, squared = self.place(overall), self._cells.squares if grouped.is_sampled else None
+        *cases, unknown = sides(place)
+        tp, fp, fn, tn = evidence_of(cases, sides(squared.at_same_rows(place))[:4] if squared else None)
         fp, tn = fp.repeated(negative_weight), tn.repeated(negative_weight)
-        return AtCut(tp, fp, fn, tn, tp.cases + fp.cases + cases[4])
+        return AtCut(tp, fp, fn, tn, tp.cases + fp.cases + unknown)
 
 
 def crossing(groups: Ints, lists: Ints) -> tuple[Ints, Ints, Ints]:

@@ -46,8 +46,8 @@ def likely_grouping(dataset: Dataset) -> Grouping | None:
     kinds, few = dataset.kinds, []
     for name in spare_columns(dataset):
         values = len(dataset.first_values(name))
-        is_candidate = kinds[name] in (Kind.CATEGORY, Kind.NUMBER) and not (names_outcome(name) or names_decision(name))
-        if is_candidate and 0 < values <= min(FEW_VALUES, dataset.rows / 2):
+        is_few = kinds[name] in (Kind.CATEGORY, Kind.NUMBER) and 0 < values <= min(FEW_VALUES, dataset.rows / 2)
+        if is_few and not (names_outcome(name) or names_decision(name)):
             few.append((not mentions(name, FOLD_WORDS), values == 1, kinds[name] is Kind.NUMBER, name))
     return Grouping(min(few, key=lambda each: each[:-1])[-1]) if few else None
 

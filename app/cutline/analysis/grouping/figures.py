@@ -15,10 +15,12 @@ from cutline.analysis.formats import Number, count, measure, percent, span
 from cutline.analysis.grouping.split import MOST_RESAMPLED, Split, at_cut, average_precision_intervals
 from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
-from cutline.analysis.words import shortened
+from cutline.analysis.words import LONGEST_NAME, shortened
+from cutline.metrics import Threshold
 from cutline.metrics.arrays import Floats, Ints
 from cutline.metrics.groups import AtCut
-from cutline.metrics.intervals import Interval
+from cutline.metrics.intervals import Interval, Z
+from cutline.metrics.intervals.rates import precision_z
 
 FEW = 20
 """A group with fewer observations than this of either outcome is marked as small."""
@@ -110,7 +112,9 @@ class GroupFigures:
     @cached_property
     def precision(self) -> Series:
         meaning = f"Of its cases above the cut with an outcome, the share that {self._words.did()}.{LIKELY}"
-        return Series("Precision", meaning, percent, *self.at_cut.precision)
+        snapshot, is_threshold = self.snapshot, isinstance(self.snapshot.settings.cut, Threshold)
+        z = Z if is_threshold else precision_z(snapshot.scored.ranking, snapshot.place, self._weight)
+        return Series("Precision", meaning, percent, *self.at_cut.precision(z))
 
     @cached_property
     def recall(self) -> Series:
@@ -126,8 +130,8 @@ class GroupFigures:
     def is_small(self) -> np.ndarray:
         return np.asarray(np.minimum(self._grouped.observed.positives, self._grouped.observed.negatives) < FEW)
 
-    def name(self, group: int) -> str:
-        return shortened(self.split.names[group]) + (" *" if self.is_small[group] else "")
+    def name(self, group: int, longest: int = LONGEST_NAME) -> str:
+        return shortened(self.split.names[group], longest) + (" *" if self.is_small[group] else "")
 
     def describe(self, groups: Ints, *shown: Series) -> Describe:
         def read_out(at: int) -> str:
@@ -159,4 +163,4 @@ class Rows(Sequence[Sequence[str]]):
 def share_axis_top(*values: Floats | None) -> float:
     """The end of an axis of shares that holds these values. It moves in big steps, so as to be still during a drag."""
     highest = max(float(np.fmax.reduce(each, initial=0)) for each in values if each is not None)
-    return next((top for top in (0.002, 0.01, 0.05, 0.2, 0.5) if 0 < highest <= top), 1.0)
+    return next((top for top in (0.002, 0.01, 0.03, 0.1, 0.2, 0.5) if 0 < highest <= top), 1.0)

@@ -5,11 +5,13 @@ from typing import Any
 
 from cutline.analysis.content import Section
 from cutline.analysis.grouping.choices import date_columns, spare_columns
+from cutline.analysis.slow import if_ready, impatient
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.over_time import TOPIC
 from cutline.analysis.topics.over_time.figures import PeriodFigures
 from cutline.analysis.topics.over_time.options import DAYS_IN, TimeOptions, column_of, periods_of
 from cutline.analysis.topics.over_time.section import View, section
+from cutline.analysis.topics.over_time.timeline import Timeline
 from cutline.ui.pages.grouped import GroupedPage
 from cutline.ui.pages.section import TableCard
 from cutline.ui.plots.chart_card import ChartCard
@@ -47,17 +49,22 @@ class Page(GroupedPage):
             card.plot.clicked.connect(lambda x: self._show_period(round(x)))
 
     def row_chosen(self, row: int) -> None:
-        timeline = PeriodFigures(self.store.snapshot).timeline
-        if VIEWS[self.view] == "changes" and timeline.turns:
+        timeline = self._timeline()
+        if timeline and VIEWS[self.view] == "changes" and timeline.turns:
             after = timeline.turns[row // 2].after
             self.filter_to(timeline.split.filter_for(after.start, after.stop))
         else:
             self._show_period(row)
 
     def _show_period(self, place: int) -> None:
-        timeline = PeriodFigures(self.store.snapshot).timeline
-        if 0 <= place < len(timeline.periods):
+        timeline = self._timeline()
+        if timeline and 0 <= place < len(timeline.periods):
             self.filter_to(timeline.split.filter_for(int(timeline.periods[place])))
+
+    def _timeline(self) -> Timeline | None:
+        """None if the rows have changed since the page was drawn."""
+        with impatient():
+            return if_ready(lambda: PeriodFigures(self.store.snapshot).timeline)
 
     def _choose(self, **choice: Any) -> None:
         self.store.set_options("choosing the periods", replace(self.store.settings.of(TimeOptions), **choice))

@@ -25,7 +25,6 @@ class CutControls(View):
         self.per.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 17))
         self.slider = Slider("Cut slider", store, store.step_cut)
         self.slider.slid.connect(self._slide)
-        self._per_shown = object()
         caption = label("&Review")
         caption.setBuddy(self.box)
         row(caption, self.kind, self.box, self.per, (self.slider, 1), parent=self)
@@ -34,9 +33,7 @@ class CutControls(View):
         cut = snapshot.settings.cut
         scores = "scores from" if snapshot.scored.ranking.sign < 0 else "scores up to"
         self.kind.show_choices([("the top", Top), ("the top share", TopShare), (scores, Threshold)], type(cut))
-        if self._per_shown != (per := (snapshot.study.dataset.columns, self.store.settings.scope.per)):
-            self._per_shown = per
-            self._show_lists(snapshot)
+        self._show_lists(snapshot)
         if isinstance(cut, Threshold):
             self.box.show_value(formats.exact(cut.value))
         elif isinstance(cut, Top):

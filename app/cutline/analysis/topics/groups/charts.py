@@ -86,19 +86,21 @@ def comparison_chart(figures: GroupFigures, series: Series, title: str, overall:
     present, by = figures.split.present, shortened(str(figures.split.grouping))
     if len(present) <= MOST_NAMED:
         places, longest = np.arange(len(present), dtype=np.float64), max(70 // max(len(present), 1) - 2, 10)
-        ticks = tuple((float(at), shortened(figures.split.names[group], longest)) for at, group in enumerate(present))
+        ticks = tuple((float(at), figures.name(group, longest)) for at, group in enumerate(present))
         x = Axis(by, (-0.5, len(present) - 0.5), ticks=ticks)
         low, high = (None if ends is None else ends[present] for ends in (series.low, series.high))
         mark: Mark = Dots(places, series.values[present], low, high, describe=figures.describe(present, series))
+        reach = None if high is None else high[~figures.is_small[present]]
         meaning = "The whiskers show where the true value likely lies."
     else:
         ordered = _lowest_first(series.values, present)
         x = Axis(f"The {count(len(present))} groups by {by}, from the lowest to the highest")
         mark = Line(np.linspace(0, 1, len(ordered)), series.values[ordered], describe=figures.describe(ordered, series))
+        reach = None
         meaning = "A level line would mean that all are alike. Chance alone makes it rise, most where they are small."
     level = np.full(2, overall, dtype=np.float64)
     together = Line(np.array(x.range), level, ink=Ink.CHANCE, name=f"{TOGETHER}: {percent(overall)}")
-    y = Axis(series.name, (0.0, share_axis_top(series.values[present], level)))
+    y = Axis(series.name, (0.0, share_axis_top(series.values[present], level, reach)))
     return Chart(title, x, y, (together, mark), meaning=meaning, legend="top left")
 
 

@@ -111,7 +111,7 @@ def _figures(figures: GroupFigures) -> tuple[Figure, ...]:
             "Groups",
             count(len(split.present)),
             f"One for each {by}.",
-            f"{small:,} with few rows of one outcome" if small else "",
+            f"of which {small:,} marked *" if small else "",
         ),
         overview.roc_auc(snapshot)._replace(label="ROC AUC overall"),
         Figure(

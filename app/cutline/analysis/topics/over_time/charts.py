@@ -14,13 +14,14 @@ from cutline.metrics.arrays import Floats, Ints, ratios
 
 MOST_POINTS = 60  # more periods than this are drawn several to a point, until the user zooms in
 ALL: Range = (-math.inf, math.inf)
-HEADROOM = 1.3  # for the legend
+HEADROOM, FLOOR = 1.15, -0.16  # room for the legend
 
 
 def ranking_chart(figures: PeriodFigures) -> Chart:
     meaning = "ROC AUC moves only with the ranking. Average precision moves with the base rate too."
+    y = Axis("Area under the curve", (FLOOR, 1.0), unit="number", lowest_tick=0)
     lines = (figures.roc_auc, 0), (figures.average_precision, 1)
-    return _chart(figures, "How well it ranks", meaning, Axis("Area under the curve", unit="number"), lines)
+    return _chart(figures, "How well it ranks", meaning, y, lines)
 
 
 def precision_chart(figures: PeriodFigures) -> Chart:
@@ -63,7 +64,7 @@ def _chart(
 ) -> Chart:
     timeline = figures.timeline
     turns = timeline.periods.searchsorted([turn.after.start for turn in timeline.turns if turn.codes]) - 0.5
-    marks: list[Mark] = [Line(np.repeat(turns, 3), np.tile([*y.range, np.nan], len(turns)), ink=Ink.CHANCE)]
+    marks: list[Mark] = [Line(np.repeat(turns, 3), np.tile([0, y.range[1], np.nan], len(turns)), ink=Ink.CHANCE)]
     firsts, stop = _points(len(timeline.periods), x)
     pooled = stop - firsts[0] > len(firsts)
     places, periods = (firsts + np.append(firsts[1:], stop) - 1) / 2, timeline.periods[:stop]
@@ -77,13 +78,13 @@ def _chart(
         marks.append(Line(places, means, ink=ink, name=series.name, describe=describe))
         alone = np.isnan(np.append(np.nan, means[:-1])) & np.isnan(np.append(means[1:], np.nan))
         marks += [Dots(places[alone], means[alone], ink=ink)] * bool((alone & ~np.isnan(means)).any())
-    shading = "from the lowest to the highest of neighbouring periods; zoom in for each" if pooled else "likely range"
+    shading = "from the lowest to the highest of neighbouring periods" if pooled else "likely range"
     return Chart(
         title,
         _time_axis(figures),
         y,
         tuple(marks),
-        meaning=f"{meaning} Shaded: {shading}. A dashed line marks a change. Click a period to see only its rows.",
+        meaning=f"{meaning} Shaded: {shading}. A dashed line marks a change.",
         legend="bottom left" if y.unit == "number" else "top left",
         zoomed=partial(_chart, figures, title, meaning, y, lines),
     )
@@ -101,7 +102,9 @@ def _means(values: Floats, firsts: Ints) -> Floats:
 
 
 def _top(figures: PeriodFigures, *shown: Series) -> float:
-    return share_axis_top(*(series.values[figures.timeline.periods] * HEADROOM for series in shown))
+    periods = figures.timeline.periods
+    highs = (each.values if each.high is None or len(periods) > MOST_POINTS else each.high for each in shown)
+    return share_axis_top(*(high[periods] * HEADROOM for high in highs))
 
 
 def _time_axis(figures: PeriodFigures) -> Axis:

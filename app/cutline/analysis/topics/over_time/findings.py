@@ -68,12 +68,11 @@ def _base_rate(turn: Turn, when: str, words: Words, weight: float) -> tuple[str,
 
 
 def _calibration(turn: Turn, when: str, words: Words, weight: float) -> tuple[str, str]:
-    before, after = turn.change.before, turn.change.after
-    said, seen = percent(after.mean_score(weight)), percent(after.ranking.base_rate(weight))
-    return (
-        f"From {when}, the scores foretold {said} but {seen} {words.did()}, though ROC AUC held.",
-        f"Before, it was {percent(before.mean_score(weight))} against {percent(before.ranking.base_rate(weight))}.",
+    before, after = (
+        f"foretold {percent(each.mean_score(weight))} where {percent(each.ranking.base_rate(weight))} {words.did()}"
+        for each in (turn.change.before, turn.change.after)
     )
+    return f"From {when}, the scores {after}, though the ranking held.", f"Before, they {before}."
 
 
 KINDS: dict[str, tuple[Callable[[Turn], float], Callable[[Turn, str, Words, float], tuple[str, str]]]] = {
