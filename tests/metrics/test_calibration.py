@@ -185,3 +185,10 @@ def test_only_a_long_fit_reaches_its_checkpoint():
         return len(calls)
 
     assert checkpoints(1) == 0 < checkpoints(100)
+
+
+def test_a_far_off_stand_in_for_missing_scores_does_not_spoil_the_fit():
+    labels, x, _ = simulated(30)
+    fit = logistic([*labels, 0, 0, 0, 0], [*(x / 1e4), *[-999_999] * 4]).fit()
+    intercept, slope = regression(labels, x, None)
+    assert fit.probability(x / 1e4) == pytest.approx(expit(intercept + slope * x))

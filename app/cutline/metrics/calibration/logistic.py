@@ -218,7 +218,9 @@ def _terms(log_odds: Floats, weights: Floats, miss: Floats) -> tuple[float, Floa
 def _standard_scale(ranking: Ranking, reliability: Reliability) -> Scale:
     """A scale on which most scores lie within a few units of zero."""
     known = [ladder for ladder in (ranking.positives, ranking.negatives) if ladder.rows]
-    keys = np.ravel([ladder.key_at(np.array([0.05, 0.95]) * ladder.total) for ladder in known])
-    bulk = np.clip(keys * ranking.sign, *reliability.span)
-    low, high = (float(bulk.min()), float(bulk.max())) if known and bulk.min() < bulk.max() else reliability.span
-    return Scale(None, low / 2 + high / 2, high / 4 - low / 4 or 1.0)
+    if not known:
+        return Scale(None)
+    keys = np.ravel([ladder.key_at(np.array([0.1, 0.5, 0.9]) * ladder.total) for ladder in known])
+    bulk = np.sort(np.clip(keys * ranking.sign, *reliability.span)).tolist()
+    low, high = (bulk[0], bulk[-1]) if bulk[0] < bulk[-1] else reliability.span
+    return Scale(None, bulk[len(bulk) // 2], high / 4 - low / 4 or 1.0)
