@@ -32,8 +32,8 @@ class Step(NamedTuple):
 STEPS = (
     Step(
         "Start with the answer",
-        "These are simulated job applicants, ranked by a model. Its ROC AUC looks excellent, yet few of its top 50 "
-        "passed. Point at any number to see what it means.",
+        "These are simulated job applicants, ranked by a model. The new score’s ROC AUC looks excellent, yet few of "
+        "its top 50 passed. Point at any number to see what it means.",
         lambda workspace: _overview(workspace).headline,
     ),
     Step(

@@ -40,16 +40,19 @@ def _chart(snapshot: Snapshot, trapezoids: bool, x: Range = WHOLE, y: Range = WH
     marks = [mark for mark in chart.marks if mark.ink is Ink.GHOST and not trapezoids]
     if trapezoids:
         title = "Trapezoid PR area: straight lines"
+        meaning = "The same points, joined by straight lines. The other colour is what that adds or loses."
         marks += [
             Band(recall, floor, lines, name="trapezoids"),
             Band(recall, steps, lines, ink=2, name="the difference"),
         ]
     else:
         title = "Average precision: steps"
+        meaning = "Each step is as wide as the recall that a score gains, and as high as the precision there."
         marks.append(Band(recall, floor, steps, name="steps"))
     return replace(
         chart,
         title=title,
+        meaning=meaning,
         marks=(*marks, Line(recall, lines if trapezoids else steps, describe=lambda at: describe(int(ends[at | 1])))),
         zoomed=partial(_chart, snapshot, trapezoids),
     )
