@@ -25,6 +25,7 @@ from cutline.metrics.intervals.rates import precision_z
 FEW = 20
 """A group with fewer observations than this of either outcome is marked as small."""
 SMALL = f"* marks those with under {FEW} rows of one outcome, whose figures are unsure"
+LONGEST_IN_TABLE = 200
 LIKELY = " In brackets: where the true value likely lies (95% interval)."
 
 
@@ -141,8 +142,11 @@ class GroupFigures:
         return read_out
 
     def table(self, title: str, groups: Ints, *shown: Series) -> Table:
+        def write(group: int) -> tuple[str, ...]:
+            return self.name(group, LONGEST_IN_TABLE), *(series.cell(group) for series in shown)
+
         names = shortened(str(self.split.grouping)), *(series.name for series in shown)
-        rows = Rows(len(groups), lambda at: (self.name(groups[at]), *(series.cell(groups[at]) for series in shown)))
+        rows = Rows(len(groups), lambda at: write(int(groups[at])))
         footnote = f" ({SMALL})" if self.is_small[groups].any() else ""
         return Table(title + footnote, names, rows, (SMALL, *(series.meaning for series in shown)))
 

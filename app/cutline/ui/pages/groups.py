@@ -10,7 +10,6 @@ from cutline.analysis.topics.groups.section import View, section
 from cutline.ui.pages.grouped import GroupedPage
 from cutline.ui.store import Store
 from cutline.ui.widgets.inputs import Choice
-from cutline.ui.widgets.text import label
 
 VIEWS: dict[str, View] = {"Ranking": "ranking", "At your cut": "cut"}
 
@@ -18,13 +17,8 @@ VIEWS: dict[str, View] = {"Ranking": "ranking", "At your cut": "cut"}
 class Page(GroupedPage):
     def __init__(self, store: Store) -> None:
         self.by = Choice("Group by", lambda by: store.set_options("choosing the groups", GroupOptions(by)))
-        caption, hint = (
-            label("&Group by"),
-            label("Double-click a row, or press Enter, to see only that group.", muted=True),
-        )
-        caption.setIndent(16)
-        caption.setBuddy(self.by)
-        super().__init__(store, TOPIC, VIEWS, caption, self.by, None, hint)
+        hint = "Double-click a row, or press Enter, to see only that group."
+        super().__init__(store, TOPIC, VIEWS, {"&Group by": self.by}, hint)
         per = store.snapshot.study.scope.per
         if per and per == grouping_of(store.snapshot):
             self.tabs.setCurrentIndex(list(VIEWS.values()).index("cut"))

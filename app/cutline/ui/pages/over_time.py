@@ -17,7 +17,6 @@ from cutline.ui.pages.section import TableCard
 from cutline.ui.plots.chart_card import ChartCard
 from cutline.ui.store import Store
 from cutline.ui.widgets.inputs import Choice
-from cutline.ui.widgets.text import label
 
 VIEWS: dict[str, View] = {"What changed": "changes", "Each period": "periods", "Calibration and size": "calibration"}
 
@@ -26,19 +25,19 @@ class Page(GroupedPage):
     def __init__(self, store: Store) -> None:
         self.column = Choice("Column of dates", lambda name: self._choose(column=name))
         self.period = Choice("Period", lambda period: self._choose(period=period))
-        captions = label("&Dates"), label("b&y")
-        captions[0].setIndent(16)
-        captions[0].setBuddy(self.column)
-        captions[1].setBuddy(self.period)
-        hint = label("Click a chart, or press Enter on a row, to see only that time.", muted=True)
-        super().__init__(store, TOPIC, VIEWS, captions[0], self.column, captions[1], self.period, None, hint)
+        hint = "Click a chart, or press Enter on a row, to see only that time."
+        super().__init__(store, TOPIC, VIEWS, {"&Dates": self.column, "b&y": self.period}, hint)
 
     def draw_controls(self, snapshot: Snapshot) -> None:
         study, options = snapshot.study, snapshot.settings.of(TimeOptions)
         column, periods = column_of(study, options), [(period, period) for period in DAYS_IN]
         names = dict.fromkeys(filter(None, [*date_columns(study.dataset), column, *spare_columns(study.dataset)]))
         self.column.show_choices([(name, name) for name in names], column)
-        self.period.show_choices(periods, periods_of(study, options).period)
+        period = options.period
+        try:
+            period = periods_of(study, options).period
+        finally:  # the choice is on offer while the dates are being read
+            self.period.show_choices(periods, period)
 
     def section(self, snapshot: Snapshot) -> Section:
         return section(snapshot, VIEWS[self.view])

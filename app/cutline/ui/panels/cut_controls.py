@@ -22,7 +22,7 @@ class CutControls(View):
         self.box.setToolTip(tip("Type a number, or step one case at a time with the up and down keys."))
         self.per = Choice("Lists to cut", lambda per: store.rescope("choosing the lists", per=per))
         self.per.setToolTip(tip("Take the cut once over the whole file, or again in each day, queue or other list."))
-        self.per.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 17))
+        self.per.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 20))
         self.slider = Slider("Cut slider", store, store.step_cut)
         self.slider.slid.connect(self._slide)
         caption = label("&Review")

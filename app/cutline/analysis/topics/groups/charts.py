@@ -17,6 +17,7 @@ from cutline.metrics.arrays import Floats, Ints
 MOST_CURVES = 8
 DETAIL = 16  # eight curves must be repainted within a frame
 MOST_NAMED, MOST_POINTS = 30, 101
+LETTERS_ACROSS = 66  # of an axis in the window; nine names can still be told apart
 TOGETHER = "all together"
 
 
@@ -85,12 +86,13 @@ def comparison_chart(figures: GroupFigures, series: Series, title: str, overall:
     """A dot for each group; or, of many, a line from the lowest to the highest."""
     present, by = figures.split.present, shortened(str(figures.split.grouping))
     if len(present) <= MOST_NAMED:
-        places, longest = np.arange(len(present), dtype=np.float64), max(70 // max(len(present), 1) - 2, 10)
+        places, longest = np.arange(len(present), dtype=np.float64), LETTERS_ACROSS // min(max(len(present), 1), 9) - 2
         ticks = tuple((float(at), figures.name(group, longest)) for at, group in enumerate(present))
         x = Axis(by, (-0.5, len(present) - 0.5), ticks=ticks)
         low, high = (None if ends is None else ends[present] for ends in (series.low, series.high))
         mark: Mark = Dots(places, series.values[present], low, high, describe=figures.describe(present, series))
-        reach = None if high is None else high[~figures.is_small[present]]
+        small = figures.is_small[present]
+        reach = None if high is None else high[~small | small.all()]
         meaning = "The whiskers show where the true value likely lies."
     else:
         ordered = _lowest_first(series.values, present)

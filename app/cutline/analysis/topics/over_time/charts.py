@@ -67,6 +67,7 @@ def _chart(
     marks: list[Mark] = [Line(np.repeat(turns, 3), np.tile([0, y.range[1], np.nan], len(turns)), ink=Ink.CHANCE)]
     firsts, stop = _points(len(timeline.periods), x)
     pooled = stop - firsts[0] > len(firsts)
+    how = f", mean of {np.diff(firsts)[0]} {figures.split.grouping}s" if pooled else ""
     places, periods = (firsts + np.append(firsts[1:], stop) - 1) / 2, timeline.periods[:stop]
     for series, ink in lines:
         values, describe = series.values[periods], figures.describe(periods[places.astype(np.intp)], series)
@@ -75,7 +76,7 @@ def _chart(
             marks.append(Band(places, np.fmin.reduceat(values, firsts), np.fmax.reduceat(values, firsts), ink=ink))
         elif series.low is not None and series.high is not None:
             marks.append(Band(places, series.low[periods[firsts]], series.high[periods[firsts]], ink=ink))
-        marks.append(Line(places, means, ink=ink, name=series.name, describe=describe))
+        marks.append(Line(places, means, ink=ink, name=series.name + how, describe=describe))
         alone = np.isnan(np.append(np.nan, means[:-1])) & np.isnan(np.append(means[1:], np.nan))
         marks += [Dots(places[alone], means[alone], ink=ink)] * bool((alone & ~np.isnan(means)).any())
     shading = "from the lowest to the highest of neighbouring periods" if pooled else "likely range"

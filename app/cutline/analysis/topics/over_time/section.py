@@ -7,7 +7,7 @@ from typing import Literal
 from cutline.analysis import cutting
 from cutline.analysis.content import Section, Table
 from cutline.analysis.formats import UNDEFINED, measure, percent, plural
-from cutline.analysis.grouping.figures import Rows
+from cutline.analysis.grouping.figures import FEW, Rows
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.over_time.charts import calibration_chart, precision_chart, ranking_chart, size_chart
 from cutline.analysis.topics.over_time.figures import PeriodFigures
@@ -55,8 +55,12 @@ def _story(figures: PeriodFigures) -> list[str]:
         return [f"All these cases fall in one {period}, {timeline.ticks[0][1]}, so there is nothing to compare."]
     if not timeline.turns:
         return [f"These {periods} have too few cases of one outcome to tell whether anything changed."]
+    change = timeline.turns[0].change
+    caveat = "The ups and downs are small, or may be chance."
+    if min(change.before.observations + change.after.observations) < FEW:
+        caveat = "With so few cases of one outcome, even a large change could be missed."
     watched = "the ranking or the base rate" if timeline.score_sums is None else "ranking, base rate or calibration"
-    return [f"Over {periods}, there is no clear change in {watched}.", "The ups and downs are small, or may be chance."]
+    return [f"Over {periods}, there is no clear change in {watched}.", caveat]
 
 
 def _cautions(figures: PeriodFigures) -> list[str]:

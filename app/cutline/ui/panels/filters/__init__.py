@@ -1,5 +1,6 @@
 """The filters in force, as chips. They take no room while there is none."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -24,7 +25,8 @@ class Chip(QWidget):
     def __init__(self, condition: Filter, letters: int) -> None:
         super().__init__()
         self.name, self.remove = QToolButton(autoRaise=True), QToolButton(autoRaise=True)
-        self.name.setText(literal(shortened(str(condition), letters)))
+        brief = replace(condition, column=shortened(condition.column, letters // 2))
+        self.name.setText(literal(shortened(str(brief), letters)))
         self.name.setToolTip(tip(f"{shortened(str(condition), 600)}\nClick to change this filter."))
         self.name.setMinimumWidth(30)
         self.name.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
