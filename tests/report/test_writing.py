@@ -11,7 +11,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from cutline.analysis.content import Table
-from cutline.analysis.formats import UNDEFINED, percent
+from cutline.analysis.formats import UNDEFINED, Number, percent
 from cutline.analysis.slow import watched
 from cutline.data import Cancelled, Refusal, Roles, Source, load
 from cutline.report.writing import Sheet, file_sheet, table_sheet, write_bytes, write_sheet
@@ -71,6 +71,16 @@ def test_a_table_is_written_with_its_full_values(tmp_path, name, row):
     table = Table("Cuts: a/b [x]?", ("=name", "share", "none"), [("a", percent(1 / 3), UNDEFINED)])
     write_sheet(tmp_path / name, table_sheet(table), NO_DATA)
     assert read(tmp_path / name)[1:] == [row]
+
+
+def test_an_interval_gets_a_column_of_its_own(tmp_path):
+    rows = [("a", UNDEFINED), ("b", Number("25% (10% to 40%)", 0.25))]
+    write_sheet(tmp_path / "t.xlsx", table_sheet(Table("Groups", ("team", "Recall"), rows)), NO_DATA)
+    assert read(tmp_path / "t.xlsx") == [
+        ["team", "Recall", "Recall, likely"],
+        ["a", "–", ""],
+        ["b", 0.25, "10% to 40%"],
+    ]
 
 
 @pytest.mark.parametrize(

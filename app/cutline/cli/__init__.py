@@ -1,6 +1,7 @@
 """The command line. Each command is a module here, imported only when it runs."""
 
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -18,7 +19,12 @@ def main(argv: list[str] | None = None) -> int:
     named = bool(arguments) and arguments[0] in COMMANDS
     command = import_module(f"{__name__}.{COMMANDS[arguments[0]] if named else 'window'}")
     try:
-        return int(command.run(arguments[named:]))
+        status = int(command.run(arguments[named:]))
+        print(end="", flush=True)
+        return status
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        return 0
     except Refusal as refusal:
         print(f"cutline: {refusal} {refusal.option_hint}".rstrip(), file=sys.stderr)
         return REFUSED

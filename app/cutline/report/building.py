@@ -20,7 +20,7 @@ from cutline.report.front_page import front_page, title_of
 from cutline.report.method import method
 from cutline.report.rows import flagged_sheet, flagged_table
 
-PRINTED_ROWS, PRINTED_CASES = 60, 500
+PRINTED_ROWS, PRINTED_CASES = 40, 500
 
 
 def build_report(snapshot: Snapshot, pages: Collection[str], *, in_full: bool) -> Report:
@@ -69,9 +69,15 @@ def _topic_blocks(
         yield figure_table("", figures)
     for at in range(0, len(section.charts), 2):
         yield Charts(section.charts[at : at + 2])
+    explained = set[tuple[str, str]]()
     for table in section.tables:
         if not table.individual or snapshot.settings.of(ReportPlan).with_rows:
             yield from _table_blocks(table, most_rows)
+            meanings = [
+                pair for pair in zip(table.columns, table.meanings, strict=False) if all(pair) and pair not in explained
+            ]
+            yield from (Prose(meaning, "aside", f"{column}:") for column, meaning in meanings)
+            explained.update(meanings)
 
 
 def _table_blocks(table: Table, most_rows: int | None) -> Iterator[Block]:
@@ -86,6 +92,3 @@ def _table_blocks(table: Table, most_rows: int | None) -> Iterator[Block]:
         yield Prose(
             f"These are the first {len(rows):,} of {plural(size, 'row')}. The Excel report has them all.", "aside"
         )
-    for column, meaning in zip(table.columns, table.meanings, strict=False):
-        if column and meaning:
-            yield Prose(meaning, "aside", f"{column}:")

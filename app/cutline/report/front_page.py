@@ -1,15 +1,23 @@
 """Page one, which a board can read alone."""
 
+from dataclasses import replace
+from typing import cast
+
 from cutline.analysis import cutting
+from cutline.analysis.content import Table
 from cutline.analysis.description import description, score_name
 from cutline.analysis.findings import TITLES, findings
-from cutline.analysis.formats import plural
+from cutline.analysis.formats import Number, plural
+from cutline.analysis.listing import Cell
 from cutline.analysis.overview.figures import base_rate
-from cutline.analysis.overview.matrix import rates
+from cutline.analysis.overview.matrix import cells, matrix_table, outcome_names, rates
 from cutline.analysis.overview.section import section
 from cutline.analysis.report_plan import ReportPlan
 from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.choose import record, testing
+from cutline.analysis.topics.choose.splits import parts
 from cutline.analysis.words import shortened
+from cutline.data import Refusal
 from cutline.report.document import Block, Charts, Part, Prose, Tiles
 
 
@@ -41,9 +49,12 @@ def front_page(snapshot: Snapshot) -> Part:
         Prose(overview.answer, "answer"),
         *(Prose(note) for note in overview.notes if note),
         Tiles((precision, recall, base_rate(snapshot), roc_auc, average_precision)),
-        overview.tables[0],
+        Prose(_key(snapshot), "aside"),
+        _named_matrix(snapshot),
         Charts(overview.charts[:2]),
     ]
+    if tested := _tested(snapshot):
+        blocks += [Prose("Rows held back for testing", "heading"), Prose(tested)]
     if found := findings(snapshot):
         blocks += [
             Prose("Findings", "heading"),
@@ -52,3 +63,42 @@ def front_page(snapshot: Snapshot) -> Part:
     if notes:
         blocks += [Prose("Notes", "heading"), Prose(notes)]
     return Part("Summary", tuple(blocks))
+
+
+def _tested(snapshot: Snapshot) -> str:
+    """The board is told of a test, and of how often it was tried, whichever pages follow."""
+    tries = len(snapshot.settings.of(record.Record).tried)
+    try:
+        sides = parts(snapshot)
+    except Refusal:  # a split that cannot be made tests nothing
+        sides = None
+    if sides is None:
+        return f"None are held back now, but {testing.tried(tries)} on test rows of this file." if tries else ""
+    trial = record.revealed(sides)
+    result = f"{testing.section(snapshot).answer} " if trial else "No test figures are shown for this cut. "
+    if trial and not record.flags_alike(snapshot, trial.rule):
+        result += f"That was another cut, {cutting.name(snapshot.but(cut=trial.rule.cut))}. "
+    return f"{result}In all, {testing.tried(tries).lower()} on test rows. The figures above are for all rows."
+
+
+def _key(snapshot: Snapshot) -> str:
+    words = snapshot.words
+    return (
+        f"Precision is the share of the cases picked that {words.did()}, and the base rate that share among all cases. "
+        f"Recall is the share found of all {words.positives}. ROC AUC and average precision judge the whole list, "
+        "whatever the cut: 1 is perfect. “Likely” marks a 95% interval."
+    )
+
+
+def _named_matrix(snapshot: Snapshot) -> Table:
+    """Each count after its name, as in the window."""
+    table, figures = matrix_table(snapshot), cells(snapshot)
+    names = [[figures[Cell(label, above)].name for label in outcome_names(snapshot)] for above in (True, False)]
+    rows = [
+        (
+            side,
+            *(Number(f"{name}: {cases}", cast(Number, cases).value) for name, cases in zip(line, counts, strict=True)),
+        )
+        for line, (side, *counts) in zip(names, table.rows, strict=True)
+    ]
+    return replace(table, rows=rows)

@@ -8,6 +8,7 @@ from cutline.analysis.content import Table
 from cutline.analysis.formats import exact, plural
 from cutline.analysis.saving import fingerprints
 from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.outcomes.options import Options as OutcomeOptions
 from cutline.data.account import Entry
 from cutline.metrics import Threshold, Top
 from cutline.report.document import Part, Prose
@@ -49,6 +50,8 @@ def _data(snapshot: Snapshot) -> Iterator[Fact]:
         yield "Outcomes file", account.join.file
         yield "Its SHA-256", sha256.outcomes or ""
         yield "Matching", " ".join([account.join.headline, *map(_counted, account.join.entries)])
+    if audit := snapshot.settings.of(OutcomeOptions).audit:
+        yield "Audit", audit.name
 
 
 def _counted(entry: Entry) -> str:

@@ -4,13 +4,14 @@ import math
 import textwrap
 from collections.abc import Mapping, Sequence
 from io import BytesIO
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from cutline.analysis.charts import Chart
 from cutline.analysis.content import Table
 from cutline.analysis.formats import Number
 from cutline.analysis.slow import report_progress
 from cutline.report.document import Block, Charts, Prose, Report, Tiles, Voice, figure_table, is_numeric
+from cutline.report.writing import table_sheet
 from cutline.report.writing.excel import HEADING, PROSE, Workbook, workbook
 
 FIRST_WIDTH, WIDTH, COLUMNS = 26, 19, 7  # in characters
@@ -32,10 +33,10 @@ def write_report_workbook(file: BinaryIO, report: Report, pictures: Mapping[Char
     """`pictures` holds each chart as PNG."""
     with workbook(file) as book:
         for at, part in enumerate(report.parts):
-            report_progress("Writing the report", at / len(report.parts))
             page = _Page(book, part.name, pictures)
             page.say(report.what_if, bg_color="#ece2f7")
             for block in part.blocks:
+                report_progress("Writing the report", at / len(report.parts))
                 page.add(block)
             page.add(Prose(report.footer, "aside"))
         if report.rows:
@@ -70,6 +71,8 @@ class _Page:
                 self._add_row([piece], [looks], to_the_edge=True)
 
     def _add_table(self, table: Table) -> None:
+        sheet = table_sheet(table)
+        table = Table(table.title, sheet.columns, cast(Sequence[Sequence[str]], sheet.rows(0, sheet.size)))
         self._row += 1
         self.say(table.title, **VOICES["heading"])
         numeric = is_numeric(table)

@@ -91,7 +91,10 @@ def test_the_window_the_json_and_all_three_reports_show_the_same_figures(app, su
     shown = [page.matrix.buttons[Cell(label, above)].figure.cases for above in (True, False) for label in (1, 0)]
     assert shown == list(map(formats.count, counts))
     assert cells["top 120"][:2] + cells["the rest"][:2] == pytest.approx(counts)
-    assert all("top 120 {} {} the rest {} {}".format(*shown) in text for text in printed)
+    assert all(
+        "top 120 found: {} false alarms: {} the rest missed: {} rightly left: {}".format(*shown) in text
+        for text in printed
+    )
     for path in reports.values():
         pages = pages_of(path)
         assert formats.span(cut["precision_interval"]) in pages[0]
@@ -193,6 +196,14 @@ def test_degenerate_files_get_a_report(report, rows, options):
         f"passed,score\n{rows}", "pdf", "--outcome", "passed", "--positive", "yes", "--score", "score", *options
     )
     assert not re.search(r"\bnan\b|None\.", " ".join(pages_of(path)))
+
+
+def test_page_one_gives_the_test_figure_and_the_number_of_tries(report, summarise):
+    options = "--choose", "f1", "--split-random", "0.3", "--reveal"
+    test = summarise(HIRING_SAMPLE, *options)["choose"]["split"]["test"]["cut"]
+    first = pages_of(report(HIRING_SAMPLE, "html", *options, "--page", "none"))[0]
+    assert f"On the test rows, {test['tp']:g} of the {test['size']:g}" in first
+    assert "1 cut has been tried on test rows" in first
 
 
 def test_the_command_needs_no_display_and_says_what_it_guessed(tmp_path):

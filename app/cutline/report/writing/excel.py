@@ -19,7 +19,7 @@ MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT, LONGEST_TITLE = 1_048_576, 16_384, 32_767
 CODE = re.compile(
     r"\s*(0\d|\+\d+\s*$|\d{16}|\d+[eE]\d+\s*$)"
 )  # 007, +4420, a card number or 12E4: a number would spoil it
-NUMBER = re.compile(r"(×?)[-+−]?[\d,]+(?:\.(\d+))?(%?)")
+NUMBER = re.compile(r"(×|[a-z ]+: |)[-+−]?[\d,]+(?:\.(\d+))?(%|e[-+]\d+|)")
 WIDEST = 50
 HEADING = {"bold": True, "bottom": 1, "bg_color": "#eef1f5"}
 PROSE = {"text_wrap": True, "valign": "top"}
@@ -46,9 +46,9 @@ class Workbook:
         return self._styles[key]
 
     def write(self, page: Any, row: int, column: int, value: Value, **looks: object) -> None:
-        """A `Number` keeps its full value, and is shown as the window shows it."""
-        if isinstance(value, Number) and value.value is not None and math.isfinite(value.value):
-            looks, value = looks | {"num_format": _number_format(value)}, value.value
+        """A `Number` keeps its full value, and is shown as the window shows it. One in words stays words."""
+        if isinstance(value, Number) and value.value is not None and (parts := NUMBER.fullmatch(value)):
+            looks, value = looks | {"num_format": _number_format(*parts.groups())}, value.value
         elif isinstance(value, Number):
             looks = {"align": "right"} | looks
         style = self.style(**looks) if looks else None
@@ -119,7 +119,7 @@ def _with_amounts(rows: Rows, sheet: Sheet) -> Rows:
     return list(zip(*columns, strict=True))
 
 
-def _number_format(number: Number) -> str:
-    if not (parts := NUMBER.fullmatch(number)):
+def _number_format(before: str, decimals: str | None, after: str) -> str:
+    if after.startswith("e"):
         return "General"
-    return ('"×"' if parts[1] else "") + "#,##0" + ("." + "0" * len(parts[2]) if parts[2] else "") + parts[3]
+    return (f'"{before}"' if before else "") + "#,##0" + (f".{'0' * len(decimals)}" if decimals else "") + after

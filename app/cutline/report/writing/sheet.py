@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline.analysis.content import Table
+from cutline.analysis.formats import Number
 from cutline.analysis.slow import report_progress
 from cutline.data import Dataset, Kind
 from cutline.metrics.arrays import Ints
@@ -17,6 +18,7 @@ Value = str | float | None
 Rows = Sequence[Sequence[Value]]
 
 CELLS_AT_ONCE = 20_000
+GLANCE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,26 @@ class Sheet:
 
 
 def table_sheet(table: Table) -> Sheet:
-    return Sheet(table.title, table.columns, len(table.rows), lambda *ends: [table.rows[at] for at in range(*ends)])
+    """An interval in brackets after a number gets a column of its own. Slow."""
+    glance = [table.rows[at] for at in range(min(len(table.rows), GLANCE))]
+    split = {at for row in glance for at, cell in enumerate(row) if _apart(cell)[1]}
+
+    def widened(row: Sequence[str], two: Callable[[str], tuple[str, str]]) -> list[str]:
+        return [part for at, cell in enumerate(row) for part in (two(cell) if at in split else [cell])]
+
+    def rows(start: int, stop: int) -> Rows:
+        return [widened(glance[at] if at < GLANCE else table.rows[at], _apart) for at in range(start, stop)]
+
+    return Sheet(
+        table.title, tuple(widened(table.columns, lambda name: (name, f"{name}, likely"))), len(table.rows), rows
+    )
+
+
+def _apart(cell: str) -> tuple[str, str]:
+    if isinstance(cell, Number) and cell.endswith(")"):
+        number, _, interval = cell.partition(" (")
+        return Number(number, cell.value), interval.removesuffix(")")
+    return cell, ""
 
 
 def file_sheet(

@@ -27,9 +27,11 @@ def paint_chart(
         plot.resize((area.size() * (QFontInfo(theme.font()).pixelSize() / text_size)).toSize())
         plot.show_chart(chart)
         plot.zoom_to(zoom)
+        plot.marks_layer.hide()
         for _ in range(2):  # an axis learns its width only by being drawn
             plot.grab()
             plot.centralWidget.layout.activate()
+        plot.marks_layer.show()
         painter.setBrush(Qt.BrushStyle.NoBrush)  # pyqtgraph would fill the plot with the last one used
         plot.scene().render(painter, area, QRectF(plot.viewport().rect()), Qt.AspectRatioMode.IgnoreAspectRatio)
     finally:

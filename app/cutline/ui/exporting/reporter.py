@@ -40,10 +40,10 @@ class Reporter(QObject):
         self._offered = set(self._workspace.pages)
         types = {ending: FORMATS[ending]} | FORMATS
         ask_for_file(
-            self._work.window(), suggested_path(self._store.snapshot.study.dataset.source, "report"), types, self._write
+            self._work.window(), suggested_path(self._store.snapshot.study.dataset.source, "report"), types, self.write
         )
 
-    def _write(self, path: Path) -> None:
+    def write(self, path: Path) -> None:
         from cutline.ui.exporting.reports import drawn, worked_out
 
         snapshot, work = self._store.snapshot, self._work

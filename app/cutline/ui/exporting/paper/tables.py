@@ -14,7 +14,7 @@ from cutline.ui.exporting.paper.text import INK, Paragraph, Piece, Style
 
 SIDE, ABOVE = 45, 22  # a cell's margins
 LONGEST_CELL = 1200  # characters; a row must fit on a page
-UNBROKEN_CELL = 22  # characters; longer cells may wrap
+UNBROKEN_CELL = 30  # characters; longer cells may wrap
 SHORT_TABLE = 12  # rows; it stays on one page
 
 

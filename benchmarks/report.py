@@ -1,0 +1,55 @@
+"""Times a report on a million rows in each format: the whole command, and the window's longest freeze.
+
+xvfb-run python benchmarks/report.py [ROWS]
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from drag import settle
+from PySide6.QtCore import QEventLoop, QTimer
+from run import run
+from shapes import Shape
+
+from cutline.analysis.report_plan import ReportPlan
+from cutline.analysis.topics import topics
+from cutline.data import Roles, Source
+from cutline.report.document import FORMATS
+from cutline.ui.application import running_window
+from cutline.ui.exporting.reporter import Reporter
+
+EVERY_PAGE = "--by", "team", "--over-time", "day", "--choose", "f1", "--split-random", "0.3", "--reveal"
+
+
+def until_written(path: Path) -> tuple[float, float]:
+    """The seconds until the file is there, and the longest freeze in milliseconds."""
+    loop, timer, beats = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
+    timer.timeout.connect(lambda: (beats.append(time.perf_counter()), path.exists() and loop.quit()))
+    timer.start()
+    loop.exec()
+    return beats[-1] - beats[0], float(np.diff(beats).max() * 1000)
+
+
+def main(rows: int, folder: Path) -> None:
+    plain, rich = Shape(rows), Shape(rows, scores=2, lists=365)
+    for name, options in ("usual pages", [plain.file()]), ("every page", [rich.file(), *EVERY_PAGE]):
+        for ending in FORMATS:
+            took = run("-m", "cutline", "report", *options, "--output", folder / f"command.{ending}")
+            print(f"command, {name}, {ending}: {took.total_s:.1f} s, {took.peak_mb} MB", flush=True)
+    with running_window() as window:
+        window.open_directly(Source(rich.file()), Roles())
+        settle(window)
+        window.workspace.store.set_options("choosing pages", ReportPlan(pages=tuple(topic.key for topic in topics())))
+        for ending in FORMATS:
+            window.workspace.findChild(Reporter).write(path := folder / f"window.{ending}")
+            print("window, every page, {}: {:.1f} s, longest freeze {:.0f} ms".format(ending, *until_written(path)))
+        window.close_file()
+        QTimer.singleShot(0, window.close)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000, Path(scratch))
