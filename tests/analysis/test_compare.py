@@ -84,6 +84,7 @@ def test_the_auc_difference_splits_at_the_cut(table, compare):
         ("1,4,8\n0,3,6\n1,2,4\n0,1,2\n", ("--top=2",), "pick the very same cases"),
         ("1,4,3\n0,3,4\n0,2,2\n0,1,1\n", ("--top=0",), "nothing to compare"),
         ("1,1,1\n0,1,1\n1,1,1\n", ("--top-share=.5",), "pick the very same cases"),
+        ("1,4,3\n0,3,4\n1,2,1\n0,1,2\n", ("--top=1", "--per=y"), "in the top 1 per y"),
         ("1,inf,1\n1,2,-inf\n", ("--use=choice",), "It needs cases of both outcomes"),
         ("1,4,\n0,,4\n0,3,\n1,,2\n0,2,\n0,1,\n", ("--use=choice",), "No row has all of these scores"),
         ("1,4,1\n,3,4\n0,2,3\n0,1,2\n", ("--top=1",), "cannot count as found: 0 for a, 1 for b"),

@@ -13,6 +13,7 @@ from cutline.metrics.arrays import Floats, ratios, run_starts
 
 STEP = "Trying every length of list"
 LENGTHS, LENGTHS_PER_LIST = 140, 40
+AT_ONCE = 5
 
 
 class Stretch(NamedTuple):
@@ -62,8 +63,8 @@ def _found(view: Snapshot, sizes: Floats, longest: float) -> Floats:
 @slow(STEP, keep=2)
 def _found_per_list(scored: Scored, longest: float, negative_weight: float) -> Floats:
     assert scored.lists is not None
-    found: list[Floats] = []
-    for sizes in np.array_split(_lengths(longest, LENGTHS_PER_LIST), 8):
-        report_progress(STEP, len(found) / 8)
-        found.append(scored.lists.totals(sizes, negative_weight).positives)
+    sizes, found = _lengths(longest, LENGTHS_PER_LIST), list[Floats]()
+    for start in range(0, len(sizes), AT_ONCE):
+        report_progress(STEP, start / len(sizes))
+        found.append(scored.lists.totals(sizes[start : start + AT_ONCE], negative_weight).positives)
     return np.concatenate(found)
