@@ -86,9 +86,10 @@ def breaks(signs: list[Sign]) -> list[int]:
         best = np.where(z.max(axis=0) > least, (z**2).sum(axis=0), 0).argmax()
         return float(z.max()), {int(starts[best]), int(stops[best])} - {first, stop}
 
-    while len(edges) - 2 < MOST_BREAKS and (
-        new := max((clearest(*span) for span in pairwise(edges)), key=itemgetter(0))[1]
-    ):
+    while len(edges) - 2 < MOST_BREAKS:
+        _, new = max((clearest(*span) for span in pairwise(edges)), key=itemgetter(0))
+        if not new:
+            break
         edges = sorted([*edges, *new])
     for at in reversed(range(1, len(edges) - 1)):  # a break that was found early was placed among other changes
         edges[at : at + 1] = clearest(edges[at - 1], edges[at + 1], steps_only=True)[1]

@@ -165,6 +165,8 @@ class Cells:
 
     def place(self, overall: Place) -> Place:
         """Where the overall cut falls in each cell. A tie is split in every cell as it is overall."""
+        if overall.whole is self._cells.whole:  # the cells are the lists themselves
+            return overall
         key, share = np.broadcast_arrays(np.ravel(overall.key), overall.share)
         return self._cells.place_at_key(key[self._list_of], share[self._list_of])
 

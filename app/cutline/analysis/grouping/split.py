@@ -70,8 +70,8 @@ def cells_of(study: Study, score: str, grouping: Grouping) -> Cells:
     """A cell is the rows of one group in one list. They are ranked anew only where groups and lists cross."""
     split, lists = split_of(study, score, grouping), study.scored[score].lists
     count = len(split.grouped.pairs)
-    list_of = np.zeros(count, dtype=np.intp)
-    if study.lists and lists:
+    list_of = np.arange(count) if lists is split.grouped.lists else np.zeros(count, dtype=np.intp)
+    if study.lists and lists and lists is not split.grouped.lists:
         codes, groups, in_lists = crossing(split.codes, study.lists.codes)
         if len(np.unique(in_lists)) == len(in_lists):
             group_of = np.zeros(len(lists.bounds) - 1, dtype=np.intp)

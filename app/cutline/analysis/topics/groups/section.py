@@ -114,9 +114,7 @@ def _figures(figures: GroupFigures) -> tuple[Figure, ...]:
             f"of which {small:,} marked *" if small else "",
         ),
         overview.roc_auc(snapshot)._replace(label="ROC AUC overall"),
-        Figure(
-            f"ROC AUC inside one {by}", measure(within), "No group has both outcomes." if within is None else meaning
-        ),
+        Figure("ROC AUC inside a group", measure(within), "No group has both outcomes." if within is None else meaning),
         Figure(
             "Precision at the cut",
             percent(matrix.precision),

@@ -66,7 +66,8 @@ def _part(place: Place, cells: Ints) -> Place:
     before, through, whole = (
         Tally(*(each[cells] for each in tally)) for tally in (place.before, place.through, place.whole)
     )
-    return Place(np.asarray(place.key)[cells], before, through, np.asarray(place.share)[cells], whole)
+    key, share = np.broadcast_arrays(place.key, place.share)
+    return Place(key[cells], before, through, share[cells], whole)
 
 
 def _row_counts(snapshot: Snapshot, by: Grouping) -> Ints:
