@@ -1,7 +1,10 @@
 """Each class or label ranked against the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -13,27 +16,39 @@ from cutline.analysis.topics.classes.targets import Targets, label_roles
 from cutline.data import Dataset, Refusal
 from cutline.data.limits import check_memory
 from cutline.data.values.outcomes import classify, value_key
-from cutline.metrics import NEGATIVE, NO_OUTCOME, POSITIVE, Areas, Confusion, Cut, Lists, Ranking, confusion, outline
+from cutline.metrics import (
+    NEGATIVE,
+    NO_OUTCOME,
+    POSITIVE,
+    Areas,
+    Confusion,
+    Cut,
+    Lists,
+    Ranking,
+    confusion,
+    outline,
+    place,
+)
 from cutline.metrics.arrays import Floats, Ints
 from cutline.metrics.averages import pooled_ranking
 
 MOST_CLASSES = 200
 CUTS_IN_A_FRAME = 12
 BYTES_PER_CELL = 36  # the column, its ranking, and both again while the micro average is worked out
+AT_ONCE = 2
 CURVE_DETAIL = 24
 
 
 class OneVersusRest:
-    def __init__(self, name: str, score: str, labels: Ints, scores: Floats, ranking: Ranking) -> None:
-        self.name, self.score, self.labels, self.scores, self.ranking = name, score, labels, scores, ranking
+    def __init__(self, name: str, score: str, ranking: Ranking, rank_lists: Callable[[], Lists] | None) -> None:
+        """`rank_lists` is for a cut that is taken per list. It is slower than all else, so it waits."""
+        self.name, self.score, self.ranking, self.rank_lists = name, score, ranking, rank_lists
         self.areas, self.outline = Areas(ranking), outline(ranking, detail=CURVE_DETAIL)
 
 
 @dataclass(frozen=True, eq=False)
 class Ranked:
     each: tuple[OneVersusRest, ...]
-    weights: Floats | None
-    lists: Ints | None
 
 
 def ranked_of(snapshot: Snapshot, targets: Targets) -> Ranked:
@@ -45,7 +60,7 @@ def ranked_of(snapshot: Snapshot, targets: Targets) -> Ranked:
 
 def matrices_of(ranked: Ranked, cut: Cut, negative_weight: float) -> list[Confusion] | None:
     """With the cut taken in each class's own ranking. None in the window while that is being worked out."""
-    if ranked.lists is None and len(ranked.each) <= CUTS_IN_A_FRAME:
+    if len(ranked.each) <= CUTS_IN_A_FRAME and not any(one.rank_lists for one in ranked.each):
         return [confusion(one.ranking, cut, negative_weight) for one in ranked.each]
     return if_ready(lambda: _matrices(ranked, cut, negative_weight))
 
@@ -60,17 +75,15 @@ def _matrices(ranked: Ranked, cut: Cut, negative_weight: float) -> list[Confusio
     matrices = []
     for at, one in enumerate(ranked.each):
         report_progress("Taking the cut in each class", at / len(ranked.each))
-        lists = _lists(one, ranked) if ranked.lists is not None and one.ranking.rows else None
-        spot = lists.place(cut, negative_weight) if lists else None
-        matrices.append(spot.confusion(negative_weight) if spot else confusion(one.ranking, cut, negative_weight))
+        lists = _lists(one)
+        spot = lists.place(cut, negative_weight) if lists else place(one.ranking, cut, negative_weight)
+        matrices.append(spot.confusion(negative_weight))
     return matrices
 
 
 @slow("Ranking each list")
-def _lists(one: OneVersusRest, ranked: Ranked) -> Lists | None:
-    if ranked.lists is None:
-        return None
-    return Lists(one.labels, one.scores, ranked.lists, ranked.weights, lower_is_better=one.ranking.sign > 0)
+def _lists(one: OneVersusRest) -> Lists | None:
+    return one.rank_lists() if one.rank_lists else None
 
 
 @slow("Ranking each class", keep=1)
@@ -84,18 +97,27 @@ def _ranked(study: Study, targets: Targets, lower_is_better: bool) -> Ranked:
         inside = study.in_scope(column) if edited is None else edited
         return np.append(inside, column[study.left_out]) if len(study.left_out) else inside
 
-    weights, each = None if dataset.weights is None else rows_of(dataset.weights), list[OneVersusRest]()
-    for (name, score), labels in zip(targets.scores, _labels(dataset, targets), strict=True):
-        report_progress("Ranking each class", len(each) / len(targets.scores))
+    weights = None if dataset.weights is None else rows_of(dataset.weights)
+    lists = rows_of(groups_of(dataset, study.scope.per).codes) if study.scope.per else None
+
+    def rank(pair: tuple[str, str], labels: Ints) -> OneVersusRest:
+        name, score = pair
         labels = rows_of(labels, study.labels if name == targets.open else None)
-        scores = (
-            rows_of(dataset.scores[score], study.scores[score]) if score in study.scores else rows_of(columns[score])
-        )
+        scores = rows_of(columns[score] if score in columns else dataset.scores[score], study.scores.get(score))
         if study.leaves_out_unknown:
             scores = np.where(labels == NO_OUTCOME, np.nan, scores)
         ranking = Ranking(labels, scores, weights, lower_is_better=lower_is_better, counted=study.counted)
-        each.append(OneVersusRest(name, score, labels, scores, ranking))
-    return Ranked(tuple(each), weights, rows_of(groups_of(dataset, study.scope.per).codes) if study.scope.per else None)
+        if lists is None or not ranking.rows:
+            return OneVersusRest(name, score, ranking, None)
+        rank_lists = partial(Lists, labels, scores, lists, weights, lower_is_better=lower_is_better)
+        return OneVersusRest(name, score, ranking, rank_lists)
+
+    each, work = list[OneVersusRest](), zip(targets.scores, _labels(dataset, targets), strict=True)
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        while batch := [pool.submit(rank, *one) for one in islice(work, AT_ONCE)]:
+            report_progress("Ranking each class", len(each) / len(targets.scores))
+            each += [future.result() for future in batch]
+    return Ranked(tuple(each))
 
 
 @slow("Reading the scores", keep=1)
