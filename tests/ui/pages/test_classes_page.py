@@ -49,3 +49,4 @@ def test_labels_with_unrelated_names_are_paired_by_hand(app):
     assert column(page.tables[0], "ROC AUC") == {"late": "0.750", "lost": "0.500"}
     app.click(page.open_button)
     assert app.store.snapshot.words.outcome == "lost"
+    assert column(app.page("classes").tables[0], "ROC AUC") == {"late": "0.750", "lost": "0.500"}

@@ -35,7 +35,8 @@ def section(snapshot: Snapshot) -> Section:
     targets = targets_of(snapshot)
     ranked = ranked_or_reason(snapshot, targets)
     if isinstance(ranked, str):
-        return Section(ranked)
+        could_add = targets.kind == "label" and len(targets.scores) < 2 <= len(targets.names)
+        return Section(ranked, ("If another column is an outcome too, give it its score column.",) if could_add else ())
     figures = figures_of(snapshot, ranked)
     tables = _each_table(snapshot, targets, ranked, figures), _averages_table(targets, figures)
     charts = _charts(snapshot, targets, ranked, figures)
@@ -70,7 +71,7 @@ def _answer(targets: Targets, ranked: Ranked) -> str:
 
 
 def _notes(snapshot: Snapshot, targets: Targets, figures: Figures) -> Iterator[str]:
-    yield f"Each {targets.kind} is judged against the rest, by its own score and its own {cutting.name(snapshot)}."
+    yield f"Each {targets.kind} has its own list, ranked by its own score and cut at {cutting.name(snapshot)}."
     macro, micro = (figures.averages[kind].get("roc_auc") for kind in ("macro", "micro"))
     if macro is not None and micro is not None and micro - macro >= 0.03:
         yield (

@@ -73,7 +73,7 @@ def plan_of(snapshot: Snapshot) -> Plan:
 def plan_sentence(plan: Plan) -> str:
     audit = f"A random audit of {plural(plan.size, 'case')} would"
     if not plan.margin:
-        return f"Checking all {count(plan.size)} would settle every figure."
+        return f"Checking the {plural(plan.size, 'case')} with no outcome would settle every figure."
     base_rate = f"the base rate to within ±{percent(plan.base_rate_margin)}"
     if not plan.whole.matrix.no_outcome:
         return f"{audit} give {base_rate}."

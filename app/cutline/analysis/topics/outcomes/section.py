@@ -38,7 +38,9 @@ def section(snapshot: Snapshot) -> Section:
         note = "That is sound if the rows with an outcome were drawn at random. Below, every row counts once."
         return Section(answer, (note, *remarks), (), (coverage_chart(whole, with_cut=False),), (differences,))
     if whole is not snapshot:
-        remarks.insert(0, "The other pages leave them out; here the cut is taken on the whole list.")
+        remarks.insert(0, "The other pages leave out cases with no outcome; here the cut is on the whole list.")
+    if snapshot.weight != 1:
+        remarks.append("In the range from worst to best, the what-if repeats only known outcomes.")
     charts = coverage_chart(whole), bounds_chart(whole, estimates and estimates.audited.audit)
     if estimates:
         notes = (*audit_notes(snapshot, estimates), *remarks)
