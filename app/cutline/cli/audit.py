@@ -5,22 +5,22 @@ from pathlib import Path
 from cutline.analysis.formats import plural
 from cutline.analysis.topics.outcomes.drawing import outcome_heading
 from cutline.analysis.topics.outcomes.plan import plan_of, plan_sentence
-from cutline.cli.file_options import source_and_roles
-from cutline.cli.options import new_parser, snapshot_for
-from cutline.data import Refusal, load
+from cutline.cli.options import new_parser
+from cutline.cli.saved import add_file_argument, read_snapshot
+from cutline.data import Refusal
 from cutline.report.audit_sheet import audit_sheet
 from cutline.report.writing import write_sheet
 
 
 def run(arguments: list[str]) -> int:
     parser = new_parser("cutline audit", "Draw a random sample of the cases with no outcome, to be filled in.")
-    parser.add_argument("file", help="the scored file")
+    add_file_argument(parser)
     parser.add_argument("--output", metavar="X", type=Path, required=True, help="a new .xlsx or .csv file")
     options = parser.parse_args(arguments)
     if options.output.exists():
         raise Refusal(f"{options.output.name} already exists, and may hold outcomes. Choose another name.")
-    dataset = load(*source_and_roles(options))
-    snapshot = snapshot_for(options, dataset)
+    snapshot = read_snapshot(options, figures_only=False)
+    dataset = snapshot.study.dataset
     write_sheet(options.output, audit_sheet(snapshot), dataset.source)
     plan = plan_of(snapshot)
     print(
