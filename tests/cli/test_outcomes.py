@@ -1,11 +1,17 @@
 """Cases with no outcome, and an audit's way out and back, on the command line."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from cutline.analysis.saving import Analysis, fingerprints, written
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.outcomes import Options
 from cutline.cli import main
+from cutline.data import Source, load
 from cutline_resources import EIGHT_ROW_SAMPLE, LOANS_SAMPLE
 
 FILL_IN = "passed (fill in: yes or no)"
@@ -215,3 +221,12 @@ def test_an_audit_that_cannot_count_is_refused(cases):
     pd.read_csv(cases.file)[::-1].to_csv(cases.folder / "other.csv", index=False)
     assert "was not drawn from these rows" in cases.refusal(*cases.back(sheet), file=cases.folder / "other.csv")
     assert "gone.csv" in cases.refusal("--audit", str(cases.folder / "gone.csv"))
+
+
+def test_a_saved_analysis_keeps_its_audit(summarise, cases):
+    expected = summarise(cases.file, *cases.back(cases.filled("--audit-size=60")))["outcomes"]
+    snapshot, saved = Snapshot.first(load(Source(cases.file))), cases.folder / "kept.cutline"
+    settings = snapshot.settings.having(Options(audit=cases.audit, audit_version=2**61 + 1))
+    dataset = snapshot.study.dataset
+    saved.write_bytes(written(replace(Analysis.of(dataset, settings), sha256=fingerprints(dataset)), saved))
+    assert summarise(saved)["outcomes"] == expected

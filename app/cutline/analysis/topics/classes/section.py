@@ -8,7 +8,7 @@ import numpy as np
 from cutline.analysis import cutting
 from cutline.analysis.charts import Axis, Chart, Ink, Line, Mark
 from cutline.analysis.content import Section, Table
-from cutline.analysis.formats import count, measure, percent
+from cutline.analysis.formats import Number, count, measure, percent
 from cutline.analysis.overview.curves import WHOLE, drawn_precision
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.classes.figures import RATES, Figures, Rates, figures_of
@@ -18,7 +18,7 @@ from cutline.analysis.words import listed, shortened
 from cutline.data import Refusal
 
 MOST_CURVES = 8
-PENDING = "…"
+PENDING = Number("…", None)
 HEADINGS = "ROC AUC", "Avg. precision", "Precision", "Recall", "F1"
 WRITERS = measure, measure, percent, percent, measure
 MEANINGS = (
@@ -95,23 +95,23 @@ def _written(rates: Rates) -> list[str]:
 def _each_table(snapshot: Snapshot, targets: Targets, ranked: Ranked, figures: Figures) -> Table:
     rows = [
         (
-            shortened(one.name),
-            shortened(one.score),
+            one.name,
             count(one.ranking.positives.total),
             percent(one.ranking.base_rate(snapshot.weight)),
             count(figures.matrices[at].tp) if figures.matrices else PENDING,
             *_written(figures.each[at]),
+            one.score,
         )
         for at, one in enumerate(ranked.each)
     ]
-    columns = targets.kind.capitalize(), "Score column", "Cases", "Base rate", "Found", *HEADINGS
+    columns = targets.kind.capitalize(), "Cases", "Base rate", "Found", *HEADINGS, "Score column"
     meanings = (
         f"Each {targets.kind} against all other cases (one-vs-rest).",
-        "The column by which its list is ranked.",
         "How many cases have it.",
         "Their share of the cases with an outcome.",
         "How many of them are above the cut.",
         *MEANINGS,
+        "The column by which its list is ranked.",
     )
     return Table(f"Each {targets.kind} against the rest", columns, rows, meanings)
 

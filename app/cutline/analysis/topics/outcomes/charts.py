@@ -60,14 +60,16 @@ def bounds_chart(whole: Snapshot, audit: Audit | None) -> Chart:
         Band(size, worst, best, ink=Ink.UNKNOWN, name="worst to best"),
         Line(size, known, name="known outcomes", describe=describe),
     ]
+    longest = float(size[-1])
     if audit:
         positives = found + _audited_depths(audit, whole.scored)
         sizes = positives + weight * (reached.size() - positives)
         low, estimate, high = positives / sizes
+        longest = float(np.nanmax(sizes[1], initial=longest))
         marks += [Band(sizes[1], low, high, ink=1), Line(sizes[1], estimate, ink=1, name="whole list, by the audit")]
     return Chart(
         "How far precision is left open",
-        Axis("Cases above the cut", (float(size[0]), float(size[-1])), unit="number", log=True),
+        Axis("Cases above the cut", (float(size[0]), longest), unit="number", log=True),
         Axis("Right (precision)"),
         tuple(marks),
         Marker(

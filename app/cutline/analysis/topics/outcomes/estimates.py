@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.analysis import cutting
 from cutline.analysis.content import Table
-from cutline.analysis.formats import count, measure, percent, plural, span
+from cutline.analysis.formats import Number, count, measure, percent, plural, span
 from cutline.analysis.listing import listing_of
 from cutline.analysis.slow import if_ready, report_progress, slow
 from cutline.analysis.snapshot import Snapshot
@@ -23,7 +23,7 @@ from cutline.metrics import NO_OUTCOME, Cut
 from cutline.metrics.audit import AtCut, Audit, Checked, Estimate, moves_with_outcomes
 
 STEP = "Estimating the whole list"
-PENDING = "…"
+PENDING = Number("…", None)
 
 
 class Audited(NamedTuple):
@@ -98,7 +98,7 @@ def estimates_table(snapshot: Snapshot, estimates: Estimates) -> Table:
         ("ROC AUC", measure, snapshot.scored.areas.roc_auc, estimates.audited.audit.roc_auc),
     )
     rows = [
-        (name, write(known), *((write(whole.value), span(whole.interval, write)) if whole else (PENDING, PENDING)))
+        (name, write(known), *((write(whole.value), span(whole.interval, write)) if whole else (PENDING, "")))
         for name, write, known, whole in figures
     ]
     meanings = (
