@@ -73,7 +73,7 @@ def test_each_goal_moves_the_cut(summarise, options, size):
 
 
 def test_naming_amounts_lists_the_candidates_and_leaves_the_cut(summarise):
-    summary = summarise(EIGHT_ROW_SAMPLE, *AMOUNTS, "--top", "5")
+    summary = summarise(EIGHT_ROW_SAMPLE, *AMOUNTS, "--top", "4")
     assert summary["choose"]["candidates"]["value"]["value"] == 3
     assert summary["choose"]["candidates"]["false_positive_rate"] is None
     assert "cut_chosen_on_same_rows" not in codes(summary)

@@ -115,6 +115,13 @@ def test_the_warning_follows_the_optimised_cut_in_any_form(app, eight):
     assert is_warned(app)
 
 
+def test_typing_the_best_cut_is_optimising_too(app, eight):
+    app.type(app.workspace.cut.box, "5")
+    assert not is_warned(app)
+    app.choose(eight.goal.choice, "Best F1")
+    assert is_warned(app)
+
+
 def test_rows_that_played_no_part_raise_no_warning(app):
     page = app.open(SPLIT_FILE).page("choose")
 
@@ -167,10 +174,14 @@ def test_moving_the_cut_leaves_the_test_figures_at_the_locked_one(app, held_back
     assert table(held_back)["Hits"][1] == "hidden"
 
 
-def test_a_cut_optimised_before_the_split_is_no_fair_test(app):
+@pytest.mark.parametrize("typed", [False, True])
+def test_a_cut_optimised_before_the_split_is_no_fair_test(app, typed):
     page = app.open(SPLIT_FILE).page("choose")
     app.choose(page.goal.choice, "Best F1")
-    app.click(page.goal.button)
+    if typed:
+        app.type(app.workspace.cut.box, table(page)["Best F1"][1])
+    else:
+        app.click(page.goal.button)
     step(app, page, 2)
     app.click(page.split.button)
     lock_and_reveal(app, page)

@@ -38,6 +38,8 @@ class Needs:
 class RandomSplit:
     share: float = USUAL_TEST_SHARE
     seed: int = 1
+    lists: Grouping | None = None
+    """The lists that are kept whole. It is filled in from the cut's own lists."""
 
     def __post_init__(self) -> None:
         if not 0 < self.share < 1:
@@ -46,7 +48,7 @@ class RandomSplit:
             raise ValueError("a seed must be a whole number, 0 or more")
 
     def __str__(self) -> str:
-        return f"a random {percent(self.share)}, seed {self.seed}"
+        return f"a random {percent(self.share)}, seed {self.seed}{', lists kept whole' if self.lists else ''}"
 
 
 @dataclass(frozen=True)
@@ -95,8 +97,6 @@ class Trial:
 
     rule: Rule
     split: Split
-    lists: Grouping | None = None
-    """The lists that a random split kept whole."""
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from cutline.analysis.settings import Lasting, Settings
 from cutline.analysis.slow import slow
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.choose.goals import Aim
-from cutline.analysis.topics.choose.options import THIS_FILE_ONLY, Choosing, RandomSplit, Rule, Split, Trial
-from cutline.analysis.topics.choose.search import best, is_per_list
+from cutline.analysis.topics.choose.options import THIS_FILE_ONLY, Choosing, Rule, Split, Trial
+from cutline.analysis.topics.choose.search import Best, best, is_per_list
 from cutline.analysis.topics.choose.splits import Parts, choosing_rows, parts
 from cutline.data import Dataset
 from cutline.metrics import Cut, Threshold, Top, TopShare
@@ -36,26 +36,21 @@ class Record(Lasting):
 
 def at_best_cut(snapshot: Snapshot) -> Settings | None:
     """The settings with the cut moved to the goal's best; None if no cut meets the need. Slow."""
-    settings, rows, sides = snapshot.settings, choosing_rows(snapshot), parts(snapshot)
-    aim, record = Aim.of(settings.of(Choosing)), settings.of(Record)
-    if (found := best(rows, aim)) is None:
+    settings, sides = snapshot.settings, parts(snapshot)
+    if (found := best(choosing_rows(snapshot), Aim.of(settings.of(Choosing)))) is None:
         return None
-    if aim.goal == "reviews" or not found.matrix.size:  # neither is tuned to these rows' luck
-        return replace(settings, cut=found.cut)
-    entry = Optimised(_rule(snapshot, found.cut), settings.scope.filters, sides.split if sides else None)
-    cut = found.cut
-    if not sides and not snapshot.scored.lists and not isinstance(settings.cut, Threshold):
+    cut, entries = found.cut, _entries_for(snapshot, found, sides.split if sides else None)
+    if entries and not sides and not snapshot.scored.lists and not isinstance(settings.cut, Threshold):
         size = found.matrix.size  # keep the form in which the user holds the cut
         cut = Top(size) if isinstance(settings.cut, Top) else TopShare(size / cutting.extent(snapshot))
-    return replace(settings, cut=cut).having(replace(record, optimised=(*dict.fromkeys([*record.optimised, entry]),)))
+    return _recording(replace(settings, cut=cut), entries)
 
 
 def holding_back(snapshot: Snapshot, split: Split | None) -> Settings:
     """An optimised cut becomes its score: as a depth, it would pass for a new cut among the development rows."""
-    settings = snapshot.settings
-    known = (entry.rule.cut for entry in settings.of(Record).optimised if flags_alike(snapshot, entry.rule))
-    cut = next(known, settings.cut) if split else settings.cut
-    return replace(settings, cut=cut).having(replace(settings.of(Choosing), split=split))
+    settings, entries = snapshot.settings, _entries_of_present_cut(snapshot) if split else []
+    settings = replace(settings, cut=entries[0].rule.cut) if entries else settings
+    return _recording(settings, entries).having(replace(settings.of(Choosing), split=split))
 
 
 def next_trial(sides: Parts) -> Trial:
@@ -94,8 +89,8 @@ def revealed(sides: Parts) -> Trial | None:
 
 def times_tried(sides: Parts) -> tuple[int, int]:
     """How many different cuts have been tried on these test rows, and how many on other splits of the file."""
-    tried, now = sides.development.settings.of(Record).tried, _trial(sides, Top(0))
-    here = sum((trial.split, trial.lists) == (now.split, now.lists) for trial in tried)
+    tried = sides.development.settings.of(Record).tried
+    here = sum(trial.split == sides.split for trial in tried)
     return here, len(tried) - here
 
 
@@ -104,9 +99,8 @@ def optimised_on(snapshot: Snapshot) -> set[Split | None]:
     filters, dataset = snapshot.settings.scope.filters, snapshot.study.dataset
     return {
         entry.split
-        for entry in snapshot.settings.of(Record).optimised
-        if flags_alike(snapshot, entry.rule)
-        and (not entry.filters or entry.filters == filters or _any_row(dataset, entry.filters + filters))
+        for entry in _entries_of_present_cut(snapshot)
+        if not entry.filters or entry.filters == filters or _any_row(dataset, entry.filters + filters)
     }
 
 
@@ -120,6 +114,26 @@ def flags_alike(snapshot: Snapshot, rule: Rule) -> bool:
     return math.isclose(ranking.through(rule.cut.value * ranking.sign).rows, snapshot.matrix.rows, rel_tol=1e-9)
 
 
+def _entries_of_present_cut(snapshot: Snapshot) -> list[Optimised]:
+    """The best cut for a stated goal counts even if it was typed, or dragged to, rather than gone to."""
+    entries, options = [*snapshot.settings.of(Record).optimised], snapshot.settings.of(Choosing)
+    if options.states_a_goal and options.goal != "reviews" and not options.split and not is_per_list(snapshot):
+        entries += _entries_for(snapshot, best(snapshot, Aim.of(options)), None)
+    return [entry for entry in entries if flags_alike(snapshot, entry.rule)]
+
+
+def _entries_for(snapshot: Snapshot, found: Best | None, split: Split | None) -> list[Optimised]:
+    """None for a number of reviews or an empty cut, which owe nothing to the luck of these rows."""
+    if found is None or not found.matrix.size or snapshot.settings.of(Choosing).goal == "reviews":
+        return []
+    return [Optimised(_rule(snapshot, found.cut), snapshot.settings.scope.filters, split)]
+
+
+def _recording(settings: Settings, entries: list[Optimised]) -> Settings:
+    record = settings.of(Record)
+    return settings.having(replace(record, optimised=(*dict.fromkeys([*record.optimised, *entries]),)))
+
+
 @slow("Comparing the filters")
 def _any_row(dataset: Dataset, filters: tuple[Filter, ...]) -> bool:
     return bool(np.logical_and.reduce([condition.keeps(dataset) for condition in filters]).any())
@@ -131,5 +145,4 @@ def _rule(snapshot: Snapshot, cut: Cut) -> Rule:
 
 
 def _trial(sides: Parts, cut: Cut) -> Trial:
-    lists = sides.development.study.scope.per if isinstance(sides.split, RandomSplit) else None
-    return Trial(_rule(sides.development, cut), sides.split, lists)
+    return Trial(_rule(sides.development, cut), sides.split)

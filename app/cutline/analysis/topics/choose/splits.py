@@ -47,7 +47,7 @@ def parts(snapshot: Snapshot) -> Parts | None:
     """None if no rows are held back. Slow."""
     if (split := snapshot.settings.of(Choosing).split) is None:
         return None
-    split = completed(snapshot.study.dataset, split)
+    split = completed(snapshot.study, split)
     development, test = (Snapshot(study, snapshot.settings) for study in _studies(snapshot.study, split))
     for side, part in ("development", development), ("test", test):
         if not part.scored.ranking.rows:
@@ -67,8 +67,7 @@ def rows_of(part: Snapshot, side: str) -> str:
 
 
 def split_note(snapshot: Snapshot, sides: Parts) -> str:
-    whole = ", lists kept whole" if isinstance(sides.split, RandomSplit) and snapshot.study.scope.per else ""
-    note = f"{rows_of(sides.development, 'development')}, {rows_of(sides.test, 'test')} ({sides.split}{whole})"
+    note = f"{rows_of(sides.development, 'development')}, {rows_of(sides.test, 'test')} ({sides.split})"
     blank = len(snapshot.study.labels) - len(sides.development.study.labels) - len(sides.test.study.labels)
     return f"{note}, {plural(blank, 'row')} with a blank in neither." if blank > 0 else f"{note}."
 
@@ -85,13 +84,13 @@ def possible_splits(dataset: Dataset) -> list[Split]:
     return [*named, *dates, RandomSplit(), *few_valued]
 
 
-def completed(dataset: Dataset, split: Split) -> Split:
-    """Slow."""
+def completed(study: Study, split: Split) -> Split:
+    """With what the user left open filled in. Slow."""
+    if isinstance(split, RandomSplit):
+        return replace(split, lists=study.scope.per)
     if isinstance(split, ColumnSplit):
-        return _with_value(dataset, split)
-    if isinstance(split, DateSplit) and split.first is None:
-        return replace(split, first=_usual_first_day(dataset, split.column))
-    return split
+        return _with_value(study.dataset, split)
+    return replace(split, first=split.first or _usual_first_day(study.dataset, split.column))
 
 
 @slow(SPLITTING)
@@ -125,15 +124,15 @@ def _studies(study: Study, split: Split) -> tuple[Study, Study]:
         except Refusal:
             raise _empty(name, split) from None
 
-    if isinstance(split, RandomSplit) and study.counted and dataset.weights is not None and not scope.per:
+    if isinstance(split, RandomSplit) and study.counted and dataset.weights is not None and not split.lists:
         counts = held_out_counts(dataset.weights, split.share, split.seed)
         rest = dataset.weights - counts
         return side("development", replace(dataset, weights=rest)), side("test", replace(dataset, weights=counts))
-    development, test = _sides(dataset, split, scope.per)
+    development, test = _sides(dataset, split)
     return side("development", dataset, development), side("test", dataset, test)
 
 
-def _sides(dataset: Dataset, split: Split, per: Grouping | None) -> tuple[Flags, Flags]:
+def _sides(dataset: Dataset, split: Split) -> tuple[Flags, Flags]:
     """Rows of the whole file, so that no filter moves a row to the other side."""
     if isinstance(split, DateSplit):
         days, first = days_of(dataset, split.column), np.datetime64(split.first)
@@ -142,8 +141,8 @@ def _sides(dataset: Dataset, split: Split, per: Grouping | None) -> tuple[Flags,
         groups = groups_of(dataset, Grouping(split.column))
         test, blank = (np.array([name == value for name in groups.names]) for value in (split.value, BLANK))
         return (~test & ~blank)[groups.codes], test[groups.codes]
-    if per:
-        lists = groups_of(dataset, per)
+    if split.lists:
+        lists = groups_of(dataset, split.lists)
         test = held_out(len(lists.names), split.share, split.seed)[lists.codes]
     else:
         test = held_out(dataset.rows, split.share, split.seed)

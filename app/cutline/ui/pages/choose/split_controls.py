@@ -59,7 +59,7 @@ class SplitControls(StepControls):
         if isinstance(split, ColumnSplit):
             names = [name for name in groups_of(dataset, Grouping(split.column)).names[:MOST_VALUES] if name != BLANK]
             self.value.show_choices([(name, name) for name in names], split.value)
-        match completed(dataset, split):
+        match completed(snapshot.study, split):
             case RandomSplit(share, seed):
                 self.share.show_value(formats.score(share * 100, 10) + "%")
                 self.seed.show_value(str(seed))
