@@ -11,6 +11,7 @@ from cutline.analysis.topics.choose.goals import GOALS, NEEDS, Aim, value_of, yo
 from cutline.analysis.topics.choose.options import Choosing
 from cutline.analysis.topics.choose.search import best, is_per_list
 from cutline.analysis.topics.choose.splits import Parts, choosing_rows, parts
+from cutline.analysis.uncertainty import has_fixed_size
 from cutline.metrics import Cut, Threshold, Top, TopShare
 from cutline.metrics.benefit import net_benefit
 
@@ -68,7 +69,8 @@ def _split_figures(sides: Parts) -> dict[str, Any]:
     cut = (locked or record.next_trial(sides)).rule.cut
 
     def figures(part: Snapshot) -> dict[str, Any]:
-        return figures_with_intervals(part.scored, part.but(cut=cut).place, part.weight)
+        part = part.but(cut=cut)
+        return figures_with_intervals(part.scored, part.place, part.weight, fixed_size=has_fixed_size(part))
 
     return {
         "by": asdict(sides.split),
