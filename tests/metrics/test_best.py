@@ -124,6 +124,15 @@ def test_a_list_in_which_nothing_can_be_ruled_out_is_searched_whole():
     assert best_cut(Thresholds(ranking), goals.best_youden(200_000, 200_000)) == Threshold(300_000)
 
 
+def test_billions_of_equally_good_depths_do_not_stall_the_search():
+    lists = Lists(np.array([1, 1, 0, 1, 0]), np.array([9.0, 5, 5, 5, 5]), np.array([0, 0, 0, 1, 1]))
+    assert best_cut(TopsPerList(lists, 1e9), goals.best_youden(3, 2e9)) == Top(1)
+    tied = Lists(np.array([1, 0]), np.array([5.0, 5]), np.array([0, 0]))
+    looks = []
+    best_cut(TopsPerList(tied, 1e9), goals.best_youden(1, 1e9), looks.append)
+    assert looks[-1] < 200_000
+
+
 def test_with_no_positives_no_need_is_met_and_the_empty_cut_is_worth_most():
     candidates = Thresholds(Ranking([0, 0], [1, 2]))
     found = [best_cut(candidates, merit) for merit, _ in merits_and_oracles(goals.Costs(), 0.5, 0, 2)]

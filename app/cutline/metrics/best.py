@@ -21,6 +21,8 @@ class Candidates(Protocol):
     last: int
     parts: int
     """Into how many parts it pays to divide a range of them."""
+    most_ranges: int | None
+    """If more ranges than this are hopeful at once, only the most hopeful are searched."""
 
     def flagged(self, numbers: Ints) -> Floats:
         """Three rows: the positives, the reweighted negatives and the cases with no outcome that each flags."""
@@ -32,6 +34,7 @@ class Thresholds:
     """A threshold at the score of each positive. Any other flags more than one of these, and finds no more."""
 
     parts = 16
+    most_ranges: int | None = None
 
     def __init__(self, ranking: Ranking, negative_weight: float = 1.0) -> None:
         self._ranking, self._weight, self.last = ranking, negative_weight, ranking.positives.rows
@@ -49,9 +52,13 @@ class Thresholds:
 
 
 class TopsPerList:
-    """The top k of every list, for each whole k. Looking one up searches all the lists, so it is done only once."""
+    """The top k of every list, for each whole k. Looking one up searches all the lists, so it is done only once.
+
+    Weights can make billions of k, all equally good inside one tie, hence the limit. Lists of 4,096 never reach it.
+    """
 
     parts = 4
+    most_ranges: int | None = 2048
 
     def __init__(self, lists: Lists, negative_weight: float = 1.0, watch: Callable[[], object] = lambda: None) -> None:
         """`watch` is called often, and may raise to stop the work."""
@@ -99,7 +106,10 @@ def best_cut(candidates: Candidates, merit: Merit, watch: Callable[[int], object
 
         bounds = merit(tp[1:], fp[:-1], unknown[:-1])
         hopeful = (bounds > best) | ((bounds == best) & (numbers[1:] <= best_at))
-        left = np.array([numbers[:-1], numbers[1:]])[:, hopeful & inside[1:] & (np.diff(numbers) > 1)]
+        kept = np.flatnonzero(hopeful & inside[1:] & (np.diff(numbers) > 1))
+        if candidates.most_ranges:
+            kept = np.sort(kept[np.argsort(-bounds[kept], kind="stable")[: candidates.most_ranges]])
+        left = numbers[np.array([kept, kept + 1])]
         stride = LOOKUPS_AT_ONCE // candidates.parts
         ranges += [left[:, start : start + stride] for start in range(0, left.shape[1], stride)]
     return None if best == UNMET else candidates.cut(best_at)

@@ -1,9 +1,13 @@
 """The Choose cut page, worked with mouse and keys."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 
 from cutline.analysis.columns import Grouping, ValueFilter
+from cutline.analysis.saving.analysis import Analysis, fingerprints
+from cutline.analysis.saving.file import written
 from cutline.analysis.topics.choose import TOPIC, search
 from cutline.analysis.topics.choose.goals import NAMES
 from cutline.metrics import Threshold, Top
@@ -163,6 +167,24 @@ def test_each_different_cut_is_counted_once_and_undo_takes_none_back(app, held_b
     assert "2 cuts have been tried" in " ".join(TOPIC.section(app.store.snapshot).notes)
     app.choose(held_back.split.choice, "rows at random")
     assert "No cut has been tried on these test rows, and 2 on other splits" in held_back.notes.text()
+
+
+def test_the_lock_and_the_count_are_saved_but_do_not_follow_to_another_file(app, held_back, summarise, tmp_path):
+    lock_and_reveal(app, held_back)
+    path = tmp_path / "work.cutline"
+    dataset = app.store.snapshot.study.dataset
+    path.write_bytes(written(replace(Analysis.of(dataset, app.store.settings), sha256=fingerprints(dataset)), path))
+    split = summarise(path, "--threshold", "0.3", "--reveal")["choose"]["split"]
+    assert (split["cuts_tried"], split["test"]["cut"]["size"]) == (2, 7)
+    next_week = app.write(SPLIT_FILE.replace("0.95", "0.99"), "next.csv")
+    split = summarise(next_week, "--analysis", str(path))["choose"]["split"]
+    assert (split["cuts_tried"], split["test"]) == (0, None)
+
+
+def test_no_step_widens_the_window(app, held_back):
+    step(app, held_back, 3)
+    step(app, held_back, 1)
+    assert app.window.width() == 1366
 
 
 def test_moving_the_cut_leaves_the_test_figures_at_the_locked_one(app, held_back):

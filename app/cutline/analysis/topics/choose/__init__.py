@@ -18,12 +18,12 @@ def section(snapshot: Snapshot) -> Section:
         steps.append(finding_a_cut.section(snapshot))
     if options.split and options.recalibration:
         steps.append(recalibration.section(snapshot))
-    notes = [sentence for step in steps for sentence in (step.answer, *step.notes)]
+    notes = [" ".join(steps[0].notes), *(" ".join((step.answer, *step.notes)) for step in steps[1:])]
     if record.tried and not options.split:
         notes.append(f"{testing.tried(len(record.tried))} on test rows of this file, which are no longer held back.")
     return Section(
-        notes[0],
-        tuple(notes[1:]),
+        steps[0].answer,
+        tuple(filter(None, notes)),
         tuple(figure for step in steps for figure in step.figures),
         tuple(chart for step in steps for chart in step.charts),
         tuple(table for step in steps for table in step.tables),

@@ -72,7 +72,7 @@ def section(snapshot: Snapshot) -> Section:
     both = before_and_after(sides)
     answer = _answer(*(side.figures for side in both)) if both else "Fitted. Reveal the test rows to see if it helps."
     charts = _map_chart(sides.development, fit), *([_reliability_chart(snapshot, *both)] if both else [])
-    return Section(answer, notes_and_formula, charts=charts, tables=(_map_table(fit), _table(both)))
+    return Section(answer, notes_and_formula, charts=charts, tables=(_map_table(sides.development, fit), _table(both)))
 
 
 def before_and_after(sides: Parts) -> tuple[Side, Side] | None:
@@ -153,13 +153,16 @@ def _table(both: tuple[Side, Side] | None) -> Table:
         "The scores as they are. A dash means that they are not probabilities, or that a sure score was wrong.",
         "The recalibrated scores. Log loss is a dash if a chance of 0% or 100% turned out wrong.",
     )
-    return Table("On the test rows", ("Figure", "Before", "After"), [*zip(names, *cells, strict=True)], meanings)
+    return Table(
+        "Recalibration, on the test rows", ("Figure", "Before", "After"), [*zip(names, *cells, strict=True)], meanings
+    )
 
 
-def _map_table(fit: Fit) -> Table:
+def _map_table(development: Snapshot, fit: Fit) -> Table:
     chances = fit.chance(fit.landmarks).tolist()
     rows = [(score(at, 6), percent(chance)) for at, chance in zip(fit.landmarks.tolist(), chances, strict=True)]
-    return Table("The new chances", ("Score" if fit.line else "Scores from", "Chance"), rows)
+    steps = "Scores from" if development.scored.ranking.sign < 0 else "Scores up to"
+    return Table("The recalibrated chances", ("Score" if fit.line else steps, "Chance"), rows)
 
 
 def _map_chart(development: Snapshot, fit: Fit) -> Chart:

@@ -1,6 +1,5 @@
 """Development rows and test rows, each as a study of its own."""
 
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from cutline.analysis.columns import BLANK, Grouping, days_of, groups_of
 from cutline.analysis.formats import plural
+from cutline.analysis.grouping.choices import FEW_VALUES, date_columns, spare_columns
 from cutline.analysis.slow import slow
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Study
@@ -21,15 +21,14 @@ from cutline.analysis.topics.choose.options import (
 )
 from cutline.analysis.words import listed, shortened
 from cutline.data import Dataset
-from cutline.data.guessing.profile import Kind
+from cutline.data.guessing.names import mentions
 from cutline.data.refusal import Refusal
 from cutline.metrics.arrays import Flags
 from cutline.metrics.splitting import held_out, held_out_counts
 
 SPLITTING = "Splitting the rows"
-SPLIT_NAMES = re.compile(
-    r"(?i)(?<![a-z])(split|partition|holdout|fold)(?![a-z])|^(is_?)?test(_?set)?$|^(data_?|sub)?set$"
-)
+SPLIT_WORDS = frozenset({"split", "partition", "holdout"})
+SPLIT_NAMES = "set", "subset", "dataset", "test", "is_test", "test_set"
 TEST_VALUES = ("test", "testing", "holdout", "hold-out", "hold out", "validation", "valid", "val", "yes", "true", "1")
 """Values that mark test rows, likeliest first."""
 
@@ -74,14 +73,13 @@ def split_note(snapshot: Snapshot, sides: Parts) -> str:
 
 def possible_splits(dataset: Dataset) -> list[Split]:
     """The likeliest first: a column that is named as a split, then dates, then chance, then other columns."""
-    roles = dataset.roles
-    taken = roles.outcome, roles.id, roles.weight, roles.count, *roles.scores
-    kinds = {column: kind for column, kind in dataset.kinds.items() if column not in taken}
-    columns = [ColumnSplit(column) for column, kind in kinds.items() if kind in (Kind.CATEGORY, Kind.NUMBER)]
-    named = [split for split in columns if SPLIT_NAMES.search(split.column)]
-    dates = [DateSplit(column) for column, kind in kinds.items() if kind is Kind.DATE]
-    few_valued = [split for split in columns if split not in named and kinds[split.column] is Kind.CATEGORY]
-    return [*named, *dates, RandomSplit(), *few_valued]
+    dates = date_columns(dataset)
+    few = [
+        name for name in spare_columns(dataset) if name not in dates and len(dataset.first_values(name)) <= FEW_VALUES
+    ]
+    named = [name for name in few if mentions(name, SPLIT_WORDS) or name.casefold() in SPLIT_NAMES]
+    others = [name for name in few if name not in named]
+    return [*map(ColumnSplit, named), *map(DateSplit, dates), RandomSplit(), *map(ColumnSplit, others)]
 
 
 def completed(study: Study, split: Split) -> Split:

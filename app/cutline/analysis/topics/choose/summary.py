@@ -1,5 +1,6 @@
 """This topic's part of the JSON summary."""
 
+import json
 import math
 from dataclasses import asdict
 from typing import Any
@@ -99,5 +100,5 @@ def _recalibration_figures(sides: Parts) -> dict[str, Any] | None:
 
 
 def _cut(cut: Cut) -> dict[str, float | str]:
-    """JSON has no infinity, so that is written as text."""
-    return {CUT_NAMES[type(cut)]: cut.value if math.isfinite(cut.value) else str(cut.value)}
+    """JSON has no infinity, so that is written as text, as in a saved analysis."""
+    return {CUT_NAMES[type(cut)]: cut.value if math.isfinite(cut.value) else json.dumps(cut.value)}

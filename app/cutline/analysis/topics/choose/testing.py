@@ -47,7 +47,7 @@ def section(snapshot: Snapshot) -> Section:
     elif locked:
         answer = f"The cut ({cutting.name(development)}) is locked. The test figures are still hidden."
     else:
-        answer = f"Find a cut, then lock it. The {rows_of(sides.test, 'test')} are hidden until you reveal them."
+        answer = f"No cut is locked yet. The figures for the {rows_of(sides.test, 'test')} stay hidden until one is."
     notes = tuple(_notes(snapshot, sides, locked))
     return Section(answer, notes, _figures(sides, test), (_chart(development, test),), (_table(development, test),))
 
@@ -165,7 +165,7 @@ def _chart(development: Snapshot, test: Snapshot | None) -> Chart:
 
     return Chart(
         "Does the cut hold up?",
-        Axis("", (-0.5, 1.5), ticks=tuple(enumerate(names))),
+        Axis("", (-0.4, 1.9), ticks=tuple(enumerate(names))),
         Axis("Share"),
         (dots(0, "development", development), *([dots(1, "test", test)] if test else [])),
         meaning="Each line is the likely range of its dot. A test dot far below its neighbour shows a lucky cut.",

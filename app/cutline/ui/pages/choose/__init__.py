@@ -31,8 +31,8 @@ class Page(ViewsPage):
         return SECTIONS[self.view](snapshot)
 
     def draw_controls(self, snapshot: Snapshot) -> None:
-        for view, controls in self._controls.items():
-            controls.setVisible(view == self.view)
+        for view in sorted(SECTIONS, key=self.view.__eq__):  # hide first: two rows side by side would widen the window
+            self._controls[view].setVisible(view == self.view)
         self._controls[self.view].draw(snapshot)
 
     def draw_instead(self, reason: str) -> None:

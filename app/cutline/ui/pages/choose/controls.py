@@ -22,6 +22,7 @@ class StepControls(QWidget):
         self.store, self.button = store, QPushButton(autoDefault=True)
         self._action: Callable[[], object] | None = None
         self.button.clicked.connect(lambda: self._action and self._action())
+        self.hide()
 
     @property
     def options(self) -> Choosing:

@@ -41,8 +41,10 @@ class SplitControls(StepControls):
         self.reveal_button = QPushButton("Reveal the test rows", autoDefault=True)
         self.reveal_button.setToolTip(tip("Show how the locked cut does. This counts as a try, and cannot be undone."))
         self.reveal_button.clicked.connect(self._reveal)
-        fields = (field for _, field in self._fields)
-        row(captioned("Hold back", self.choice), *fields, self.button, None, self.reveal_button, parent=self, gap=10)
+        fields = [field for _, field in self._fields]
+        for field in fields:
+            field.hide()
+        row(captioned("Hold back", self.choice), *fields, self.button, self.reveal_button, None, parent=self, gap=10)
 
     def draw(self, snapshot: Snapshot) -> None:
         dataset, split = snapshot.study.dataset, snapshot.settings.of(Choosing).split
@@ -75,7 +77,9 @@ class SplitControls(StepControls):
         trial = record.next_trial(sides)
         name, is_locked = cutting.name(snapshot.but(cut=trial.rule.cut)), record.locked(sides) == trial
         if is_locked:
-            self.offer(f"Locked: {name}", None, "To try another cut, move the cut and lock it. Every try is counted.")
+            self.offer(
+                f"Cut is locked: {name}", None, "To try another cut, move the cut and lock it. Every try is counted."
+            )
         else:
             lock = partial(self.apply, "locking the cut", record.locking(snapshot))
             self.offer(f"Lock the cut: {name}", lock, "Fix this cut as the one to be tested.")
