@@ -15,7 +15,7 @@ from cutline.metrics import Curve, outline
 from cutline.metrics.arrays import Floats, Ints
 
 MOST_CURVES = 8
-DETAIL = 16  # eight curves must be repainted within a frame
+DETAIL = 80  # shared among the curves, which must all be repainted within a frame
 MOST_NAMED, MOST_POINTS = 30, 101
 LETTERS_ACROSS = 66  # of an axis in the window; nine names can still be told apart
 TOGETHER = "all together"
@@ -29,7 +29,7 @@ def curves_of(split: Split) -> dict[int, Curve]:
     chosen = by_size[split.grouped.pairs[by_size] > 0][:MOST_CURVES]
     for group in np.sort(chosen).tolist():
         report_progress(STEP, len(curves) / len(chosen))
-        curves[group] = outline(split.ranking(group), detail=DETAIL)
+        curves[group] = outline(split.ranking(group), detail=DETAIL // len(chosen))
     return curves
 
 
@@ -39,7 +39,11 @@ def curve_charts(figures: GroupFigures) -> tuple[Chart, Chart]:
 
 
 def _roc_chart(figures: GroupFigures, curves: dict[int, Curve], x: Range = WHOLE, y: Range = WHOLE) -> Chart:
-    shown = curves if x == y == WHOLE else {g: outline(curve.ranking, y, x, DETAIL) for g, curve in curves.items()}
+    shown = (
+        curves
+        if x == y == WHOLE
+        else {g: outline(curve.ranking, y, x, DETAIL // len(curves)) for g, curve in curves.items()}
+    )
     lines = {group: (curve.false_positive_rate, curve.recall) for group, curve in shown.items()}
     pooled = outline(figures.snapshot.scored.ranking, y, x) if shown is not curves else figures.snapshot.scored.outline
     together = Line(pooled.false_positive_rate, pooled.recall, ink=Ink.GHOST, name=TOGETHER)
@@ -58,7 +62,11 @@ def _roc_chart(figures: GroupFigures, curves: dict[int, Curve], x: Range = WHOLE
 
 
 def _precision_recall_chart(figures: GroupFigures, curves: dict[int, Curve], x: Range = WHOLE, *_: Range) -> Chart:
-    shown = curves if x == WHOLE else {group: outline(each.ranking, x, WHOLE, DETAIL) for group, each in curves.items()}
+    shown = (
+        curves
+        if x == WHOLE
+        else {group: outline(each.ranking, x, WHOLE, DETAIL // len(curves)) for group, each in curves.items()}
+    )
     weight = figures.snapshot.weight
     lines = {group: (curve.recall, drawn_precision(curve, weight)) for group, curve in shown.items()}
     return Chart(
