@@ -38,7 +38,7 @@ def write_report_workbook(file: BinaryIO, report: Report, pictures: Mapping[Char
             for block in part.blocks:
                 report_progress("Writing the report", at / len(report.parts))
                 page.add(block)
-            page.add(Prose(report.footer, "aside"))
+            page.add(Prose(f"\n{report.footer}", "aside"))
         if report.rows:
             book.add_sheet(report.rows)
 
@@ -54,7 +54,7 @@ class _Page:
     def add(self, block: Block) -> None:
         match block:
             case Prose(text, voice, lead):
-                self.say(f"{lead} {text}".strip(), **VOICES[voice])
+                self.say(f"{lead} {text}" if lead else text, **VOICES[voice])
             case Tiles(figures):
                 self._add_table(figure_table("", figures))
             case Table():
@@ -76,7 +76,7 @@ class _Page:
         self._row += 1
         self.say(table.title, **VOICES["heading"])
         numeric = is_numeric(table)
-        sides: list[dict[str, object]] = [{"align": "right"} if each else {"indent": 1} for each in numeric]
+        sides: list[dict[str, object]] = [{"align": "right"} if each else {"align": "left", "indent": 1} for each in numeric]
         to_the_edge = not numeric[-1] and len(numeric) < COLUMNS
         if any(table.columns):
             self._add_row(table.columns, [HEADING | side for side in sides], to_the_edge=to_the_edge)

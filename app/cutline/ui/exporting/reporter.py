@@ -46,7 +46,8 @@ class Reporter(QObject):
     def write(self, path: Path) -> None:
         from cutline.ui.exporting.reports import drawn, worked_out
 
-        snapshot, work = self._store.snapshot, self._work
+        work, options = self._work, self._store.settings.options
+        snapshot = self._store.snapshot.but(options=options)  # it lags while a new filter is being ranked
 
         def draw(report: Report) -> None:
             Notice(work.window(), "Drawing the report…")
