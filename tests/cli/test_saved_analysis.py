@@ -47,3 +47,12 @@ def test_changed_or_missing_data_is_refused_with_the_way_out(saved, capsys, comm
     data.unlink()
     assert main([*command, str(saved)]) == 2
     assert "needs version-1.csv, which is no longer in" in capsys.readouterr().err
+
+
+def test_a_period_needs_a_column_given_or_saved(summarise, saved, capsys):
+    assert counts(summarise(saved, "--basic", "--per-period", "quarter")) == [2, 0, 2, 4]
+    assert (
+        main(["summary", str(saved.with_suffix(".csv")), "--one-vs-rest", "--positive", "yes", "--per-period", "day"])
+        == 2
+    )
+    assert "--per COL" in capsys.readouterr().err

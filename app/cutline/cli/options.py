@@ -14,7 +14,7 @@ from cutline.cli.file_options import add_file_options
 from cutline.cli.numbers import number
 from cutline.cli.topics import option_modules
 from cutline.cli.where import filters_from
-from cutline.data import Dataset
+from cutline.data import Dataset, Refusal
 from cutline.metrics import Threshold, Top, TopShare
 
 
@@ -49,6 +49,8 @@ def new_parser(program: str, description: str, epilog: str | None = None) -> Arg
 
 def snapshot_for(options: Namespace, dataset: Dataset, saved: Analysis | None = None) -> Snapshot:
     """What is not among the options is as in `saved`. Slow."""
+    if options.per_period and not (options.per or (saved and saved.per)):
+        raise Refusal("--per-period needs a column of dates.", option_hint="Name it with --per COL.")
     filters = filters_from(options.where, dataset)
     per = Grouping(dataset.column_named(options.per), options.per_period) if options.per else None
     if saved:

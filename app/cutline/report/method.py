@@ -8,7 +8,8 @@ from cutline.analysis.content import Table
 from cutline.analysis.formats import exact, plural
 from cutline.analysis.saving import fingerprints
 from cutline.analysis.snapshot import Snapshot
-from cutline.analysis.topics.outcomes.options import Options as OutcomeOptions
+from cutline.analysis.topics.calibration.charts import distortion_of
+from cutline.analysis.topics.outcomes.options import Options
 from cutline.data.account import Entry
 from cutline.metrics import Threshold, Top
 from cutline.report.document import Part, Prose
@@ -50,7 +51,7 @@ def _data(snapshot: Snapshot) -> Iterator[Fact]:
         yield "Outcomes file", account.join.file
         yield "Its SHA-256", sha256.outcomes or ""
         yield "Matching", " ".join([account.join.headline, *map(_counted, account.join.entries)])
-    if audit := snapshot.settings.of(OutcomeOptions).audit:
+    if audit := snapshot.settings.of(Options).audit:
         yield "Audit", audit.name
 
 
@@ -96,5 +97,7 @@ def _settings(snapshot: Snapshot) -> Iterator[Fact]:
     supposed = [f"each negative row counts {exact(snapshot.weight)} times"] if snapshot.weight != 1 else []
     if edits := study.scope.edits:
         supposed.append(f"pretended values in {plural(len({edit.row for edit in edits}), 'row')}")
+    if distortion_of(snapshot):
+        supposed.append("distorted scores, on the Calibration page alone")
     yield "What-if", f"On: {'; '.join(supposed)}" if supposed else "None: the figures are the file’s own"
     yield "Program", f"Cutline {__version__}"

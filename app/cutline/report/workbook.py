@@ -76,7 +76,9 @@ class _Page:
         self._row += 1
         self.say(table.title, **VOICES["heading"])
         numeric = is_numeric(table)
-        sides: list[dict[str, object]] = [{"align": "right"} if each else {"align": "left", "indent": 1} for each in numeric]
+        sides: list[dict[str, object]] = [
+            {"align": "right"} if each else {"align": "left", "indent": 1} for each in numeric
+        ]
         to_the_edge = not numeric[-1] and len(numeric) < COLUMNS
         if any(table.columns):
             self._add_row(table.columns, [HEADING | side for side in sides], to_the_edge=to_the_edge)

@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 
 import pytest
 from files_driver import name_file, report_dialog, saved_as, showing
+from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
@@ -25,11 +26,6 @@ from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE
 ENDINGS = "pdf", "html", "xlsx"
 
 
-def pdf_pages(path):
-    text = subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, encoding="utf-8", check=True).stdout
-    return text.split("\f")[:-1]
-
-
 def sheets(path):
     book = CalamineWorkbook.from_path(path)
     return {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
@@ -38,7 +34,7 @@ def sheets(path):
 def pages_of(path):
     """The text of each page, section or sheet, with single spaces."""
     if path.suffix == ".pdf":
-        pages = pdf_pages(path)
+        pages = [page.extract_text() for page in PdfReader(path).pages]
     elif path.suffix == ".html":
         sections = re.findall(r"<section.*?</section>", path.read_text(encoding="utf-8"), re.DOTALL)
         pages = [unescape(re.sub(r"<[^>]*>", " ", section)) for section in sections]

@@ -88,7 +88,7 @@ class Analysis:
             "one of the “edits” is impossible": all(_is_possible(edit, scores) for edit in self.edits),
             "“source.separator” is not one that Cutline knows": source.separator in (None, *SEPARATORS.values()),
             "“source.decimal_mark” must be a point or a comma": source.decimal_mark in (None, *DECIMAL_MARKS.values()),
-            "“source.header_row” cannot be negative": (source.header_row or 0) >= 0,
+            "“source.header_row” is out of range": 0 <= (source.header_row or 0) < 2**31,
         }
         return [fault for fault, holds in rules.items() if not holds]
 

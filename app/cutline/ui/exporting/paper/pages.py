@@ -90,9 +90,6 @@ class Paper:
     def paint(self, painter: QPainter, page: Page, number: str) -> Steps[None]:
         painter.save()
         painter.translate(SIDE, TOP)
-        style, foot = Style(70, colour=INK.muted), self.size.height() - TOP - FOOT + 170
-        Paragraph(shortened(self._report.footer, 180), style, self._width * 0.8).paint(painter, 0, foot)
-        Paragraph(number, style._replace(right=True), self._width).paint(painter, 0, foot)
         self._banner.paint(painter)
         painter.translate(0, self._banner.height)
         painter.scale(page.scale, page.scale)
@@ -101,6 +98,9 @@ class Paper:
             painter.translate(0, piece.height)
             yield
         painter.restore()
+        style, foot = Style(70, colour=INK.muted), self.size.height() - FOOT + 170
+        Paragraph(shortened(self._report.footer, 180), style, self._width * 0.8).paint(painter, SIDE, foot)
+        Paragraph(number, style._replace(right=True), self._width).paint(painter, SIDE, foot)
 
     def _flow(self, part: Part, pages: list[Page]) -> Steps[None]:
         scale = pages[-1].scale
