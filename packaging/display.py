@@ -34,11 +34,8 @@ class Display:
     def environment(self) -> dict[str, str]:
         return {**os.environ, "DISPLAY": self.name, "LC_ALL": "C.UTF-8"}
 
-    def wait_for_window(self, title_pattern: str) -> None:
-        run("xdotool", "search", "--sync", "--onlyvisible", "--name", title_pattern, env=self.environment, timeout=120)
-
     def photograph(self, title_pattern: str, picture: Path) -> None:
-        self.wait_for_window(title_pattern)
+        run("xdotool", "search", "--sync", "--onlyvisible", "--name", title_pattern, env=self.environment, timeout=120)
         time.sleep(3)  # for the window to paint
         run("import", "-window", "root", picture, env=self.environment)
 

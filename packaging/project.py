@@ -23,7 +23,7 @@ PIPED: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE,
 
 def run(*command: str | Path, **options: Any) -> str:
     """The command's output. If it fails, the build stops and shows that output."""
-    settings = PIPED | {"encoding": "utf-8", "errors": "replace", "timeout": 3600} | options
+    settings: dict[str, Any] = PIPED | {"encoding": "utf-8", "errors": "replace", "timeout": 3600} | options
     finished = subprocess.run(command, **settings)
     if finished.returncode:
         output = finished.stdout + (finished.stderr or "")

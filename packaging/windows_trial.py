@@ -15,7 +15,8 @@ from wine import Wine
 _HOME = rf"C:\{trial.AWKWARD_FOLDER}"
 _TARGET = rf"{_HOME}\Mes programmes"
 _APPS_ENTRY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\Cutline"
-_CSV_KEY = r"HKCU\Software\Classes\.csv"
+_CLASSES = r"HKCU\Software\Classes"
+_CSV_KEY = rf"{_CLASSES}\.csv"
 
 
 def try_release(folder: Path) -> None:
@@ -44,6 +45,12 @@ def _shortcuts(system: Wine) -> list[Path]:
     return list(system.prefix.glob("drive_c/users/*/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Cutline.lnk"))
 
 
+def _double_click_command(system: Wine, extension: str) -> str:
+    """Looked up here, since Wine's own shell ignores per-user file types."""
+    file_type = system.run("reg", "query", rf"{_CLASSES}\{extension}", "/ve").split()[-1]
+    return system.run("reg", "query", rf"{_CLASSES}\{file_type}\shell\open\command", "/ve")
+
+
 def _uninstall(system: Wine, installed: Path) -> None:
     system.run(installed / "Uninstall Cutline.exe", "/S")
     system.wait()  # the uninstaller hands over to a copy of itself
@@ -55,6 +62,7 @@ def _try_fresh_install(system: Wine, installer: Path, folder: Path) -> None:
     (installed,) = system.prefix.glob("drive_c/users/*/AppData/Local/Programs/Cutline")
     confirm(_shortcuts(system), "the Start menu has an entry")
     confirm("Cutline.Table" in system.run("reg", "query", _CSV_KEY, "/s"), '"Open with" offers Cutline for CSV')
+    confirm(r'\Cutline\Cutline.exe" "%1"' in _double_click_command(system, ".cutline"), "Cutline opens .cutline files")
     say(system.run(installed / "cutline-cli.exe", "self-check"))
     _uninstall(system, installed)
     confirm(not installed.exists() and not _shortcuts(system), "the uninstaller removes the program and its entry")
@@ -82,12 +90,6 @@ def _try_upgrade(system: Wine, installer: Path, folder: Path) -> None:
         system.display.photograph(trial.SAMPLE_TITLE, folder / "installed.png")
         with display.running("wine", installer, "/S", env=system.environment) as refused:
             confirm(refused.wait(timeout=120) == 2, "the installer leaves an open Cutline alone")
-    system.stop()
-
-    write(_on_disk(system, rf"{_HOME}\été.cutline"), "")
-    with display.running("wine", "start", "/wait", rf"{_HOME}\été.cutline", env=system.environment):
-        system.display.wait_for_window("Cutline$")
-    say("Passed: a double-click on a .cutline file starts Cutline")
     system.stop()
 
     _uninstall(system, installed)
