@@ -80,7 +80,12 @@ def apply(appearance: Appearance) -> None:
     hints, scheme = QGuiApplication.styleHints(), Qt.ColorScheme
     hints.setColorScheme({"system": scheme.Unknown, "light": scheme.Light, "dark": scheme.Dark}[appearance])
     dark = appearance == "dark" or (appearance == "system" and hints.colorScheme() == scheme.Dark)
-    QApplication.setPalette(_palette(DARK if dark else LIGHT))
+    palette = _palette(DARK if dark else LIGHT)
+    QApplication.setPalette(palette)
+    if dark:  # Fusion outlines a box in a darker shade of the window, which on a dark window cannot be seen
+        palette.setColor(QPalette.ColorRole.Window, QColor(DARK.muted))
+    for box in "QCheckBox", "QRadioButton", "QLineEdit":
+        QApplication.setPalette(palette, box)  # type: ignore[arg-type]  # the stub wrongly asks for bytes
 
 
 def _palette(shades: Colours) -> QPalette:

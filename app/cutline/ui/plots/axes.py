@@ -60,8 +60,8 @@ class ChartAxis(pg.AxisItem):
     def _written(self, value: float) -> str:
         if self.axis.unit == "percent":
             return formats.score(value * 100, digits=10) + "%"
-        is_round = 1e4 <= value < 1e15 and math.isclose(value, float(f"{value:.1g}"))
-        return formats.compact(value) if is_round else formats.score(value, digits=10)
+        is_round = 1e4 <= abs(value) < 1e15 and math.isclose(value, float(f"{value:.1g}"))
+        return "-" * (value < 0) + formats.compact(abs(value)) if is_round else formats.score(value, digits=10)
 
 
 def _multiples(low: float, high: float, step: float) -> list[float]:

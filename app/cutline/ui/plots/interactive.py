@@ -22,7 +22,8 @@ class InteractivePlot(Plot):
 
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self._store, self._dragging, self._pressed_at = store, False, QPoint()
+        self._store, self._dragging = store, False
+        self._pressed_at: QPoint | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(180, 110)
 
@@ -68,7 +69,9 @@ class InteractivePlot(Plot):
             self._store.end_gesture()
         elif event.button() == Qt.MouseButton.LeftButton:
             super().mouseReleaseEvent(event)
-            still = (event.position().toPoint() - self._pressed_at).manhattanLength() < 4
+            still = (
+                self._pressed_at is not None and (event.position().toPoint() - self._pressed_at).manhattanLength() < 4
+            )
             if still and self.frame.area.contains(self._point(event)):
                 self.clicked.emit(self.frame.x_at(self._point(event)))
 
@@ -76,6 +79,7 @@ class InteractivePlot(Plot):
         if self._is_on_cut(self._point(event)):
             self.mousePressEvent(event)
         else:
+            self._pressed_at = None  # the first half has already been a click
             self.zoom_to(None)
 
     def leaveEvent(self, event: QEvent) -> None:
