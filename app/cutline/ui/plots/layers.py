@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from cutline.analysis.charts import Bars, Chart, Dots, Ink, Line, Mark, Marker
 from cutline.ui import theme
@@ -60,6 +60,18 @@ def marker_spot(marker: Marker | None, frame: Frame) -> QPointF | None:
         return None
     x, y = float(frame.across(marker.x)), GRIP_HEIGHT / 2 + 1 if marker.y is None else float(frame.down(marker.y))
     return None if math.isnan(x + y) else QPointF(x, y)
+
+
+def marker_area(marker: Marker | None, frame: Frame) -> QRectF | None:
+    """All that painting a marker and its label can touch."""
+    if marker is None or (spot := marker_spot(marker, frame)) is None:
+        return None
+    metrics = QFontMetrics(theme.font(SMALL, bold=True))
+    across, down = metrics.horizontalAdvance(marker.label) + 16, metrics.height() + 16
+    if across > frame.area.width() / 2:  # the label may be wrapped, or pushed aside
+        return frame.area
+    down = math.ceil(frame.area.height()) if marker.y is None else down
+    return QRectF(spot.x() - across, spot.y() - down, 2 * across, 2 * down)
 
 
 def readout_at(point: QPointF, chart: Chart, frame: Frame) -> Readout | None:

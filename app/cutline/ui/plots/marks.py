@@ -73,15 +73,14 @@ def paint_legend(painter: QPainter, marks: Sequence[Mark], corner: str, area: QR
 def _pen(ink: Ink | int, colours: Colours) -> QPen:
     if ink is Ink.CHANCE:
         return QPen(colours.ink(ink), 1, Qt.PenStyle.DashLine)
-    return QPen(
-        colours.ink(ink), 1.5 if ink is Ink.GHOST else 2, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin
-    )
+    # Square caps keep Qt on its quick path for segments; round ones take ten times as long.
+    return QPen(colours.ink(ink), 1.4 if ink is Ink.GHOST else 1.8, j=Qt.PenJoinStyle.RoundJoin)
 
 
 def _paint_line(painter: QPainter, ink: Ink | int, x: Floats, y: Floats, colours: Colours) -> None:
     painter.setPen(_pen(ink, colours))
     on_screen = painter.paintEngine().type() == QPaintEngine.Type.Raster
-    seen = _worth_drawing(x, y, pixels=1.5 if on_screen else 0.2)
+    seen = _worth_drawing(x, y, pixels=2 if on_screen else 0.2)
     x, y = x[seen], y[seen]
     if on_screen and ink is not Ink.CHANCE:  # separate segments are many times quicker than one wide, smooth path
         _draw_segments(painter, x[:-1], y[:-1], x[1:], y[1:])
@@ -101,15 +100,14 @@ def _worth_drawing(x: Floats, y: Floats, pixels: float = 1.5) -> np.ndarray:
 
 
 def _draw_segments(painter: QPainter, *ends: Floats) -> None:
-    segments = np.column_stack(ends)
-    if lines := [QLineF(*segment) for segment in segments[np.isfinite(segments).all(axis=1)].tolist()]:
+    whole = np.isfinite(sum(ends))
+    if lines := list(map(QLineF, *(end[whole].tolist() for end in ends))):
         painter.drawLines(lines)
 
 
 def _paint_symbols(painter: QPainter, ink: Ink | int, x: Floats, y: Floats, colours: Colours, radius: float) -> None:
     corners, turn = SHAPES[ink % len(SHAPES)] if isinstance(ink, int) else SHAPES[0]
-    angles = np.radians(turn + np.linspace(0, 360, corners, endpoint=False))
-    shape = QPolygonF([QPointF(np.cos(angle), np.sin(angle)) * radius * 1.35 for angle in angles])
+    shape = QPolygonF([QLineF.fromPolar(radius * 1.35, -turn - 360 * at / corners).p2() for at in range(corners)])
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colours.ink(ink))
     for centre in map(QPointF, x.tolist(), y.tolist()):

@@ -10,7 +10,7 @@ from cutline.analysis.charts import Axis, Chart, Ink, Range
 from cutline.ui import theme
 from cutline.ui.plots.axes import ChartAxis
 from cutline.ui.plots.frame import Frame, scaled, unscaled
-from cutline.ui.plots.layers import Layer, Readout, look, paint_marker, paint_readout
+from cutline.ui.plots.layers import Layer, Readout, look, marker_area, paint_marker, paint_readout
 from cutline.ui.plots.marks import paint_legend, paint_mark
 
 PADDING = 0.025, 0.045  # of the x and y ranges, so that a marker on the edge stays whole
@@ -41,7 +41,9 @@ class Plot(pg.GraphicsView):
             Layer(self.view_box, self._paint_cut),
         )
         if colours is None:
-            self.marks_layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+            cached: list[QGraphicsItem] = [self.marks_layer, *self._axes]
+            for item in cached:
+                item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.view_box.disableAutoRange()
         self.view_box.sigResized.connect(self._cover)
         self.view_box.sigRangeChangedManually.connect(lambda: self.zoom_to(self.frame.view))
@@ -108,8 +110,12 @@ class Plot(pg.GraphicsView):
         legend = self._legend_corner(chart)
         if look(chart.marks) != look(self.chart.marks) or legend != self._legend:
             self.marks_layer.update()
-        self.chart, self._legend, self.readout = chart, legend, None
-        self._cut_layer.update()
+        if chart.marker is not self.chart.marker:
+            for marker in self.chart.marker, chart.marker:
+                if area := marker_area(marker, self.frame):
+                    self._cut_layer.update(area)
+        self.chart, self._legend = chart, legend
+        self.show_readout(None)
 
     def _legend_corner(self, chart: Chart) -> str:
         """The chart's own choice, unless an upright cut would cross the legend there."""
