@@ -6,14 +6,16 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QBuffer, QDeadlineTimer, QIODevice, QThread
-from PySide6.QtGui import QIcon, QImage, QPainter, QPdfWriter, QRawFont
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QDeadlineTimer, QThread
+from PySide6.QtGui import QIcon, QImage, QRawFont
 from PySide6.QtWidgets import QApplication, QLabel
 
+from cutline.analysis.snapshot import Snapshot
 from cutline.data import Roles, Source, load
 from cutline.metrics import Areas, Ranking, Reliability, Threshold, Top, confusion
 from cutline.report.writing import Sheet, write_sheet
+from cutline.ui.exporting.reports import drawn, worked_out
+from cutline.ui.exporting.steps import finished
 from cutline.ui.window import MainWindow
 from cutline.ui.workspace import page_titles
 from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE, ICON
@@ -112,16 +114,14 @@ def draws(sample: Path, headline: str) -> None:
         window.close()
 
 
-def writes_pdf_and_svg() -> None:
-    pdf, svg = QBuffer(), QBuffer()
-    pdf.open(QIODevice.OpenModeFlag.WriteOnly)
-    generator = QSvgGenerator()
-    generator.setOutputDevice(svg)
-    for page in (QPdfWriter(pdf), generator):
-        with QPainter(page) as painter:
-            painter.drawText(200, 200, "Cutline")
-    expect(pdf.data().contains(b"/FontFile"), "the PDF holds no font")
-    expect(svg.data().contains(b"Cutline</text>"), "the SVG holds no text")
+def writes_report(suffix: str, must_hold: bytes) -> None:
+    source = Source(EIGHT_ROW_SAMPLE)
+    snapshot = Snapshot.first(load(source))
+    with TemporaryDirectory(prefix="cutline-") as folder:
+        path = Path(folder, "report").with_suffix(suffix)
+        write = finished(drawn(worked_out(snapshot, (), path), path, source))
+        write()
+        expect(must_hold in path.read_bytes(), f"the report holds no {must_hold.decode()}")
 
 
 CHECKS: dict[str, Callable[[], None]] = {
@@ -131,5 +131,6 @@ CHECKS: dict[str, Callable[[], None]] = {
     "Draws every page for the eight-row sample": partial(draws, EIGHT_ROW_SAMPLE, "1 of your top 2"),
     "Draws every page for the hiring sample": partial(draws, HIRING_SAMPLE, "of your top 50"),
     "Writes Excel workbooks": writes_excel,
-    "Writes PDF and SVG": writes_pdf_and_svg,
+    "Writes a PDF report": partial(writes_report, ".pdf", b"FontFile"),
+    "Writes an HTML report": partial(writes_report, ".html", b"svg"),
 }
