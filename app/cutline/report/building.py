@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import date
+from itertools import groupby
 
 from cutline import __version__
+from cutline.analysis.charts import Chart
 from cutline.analysis.content import Section, Table
 from cutline.analysis.formats import plural
 from cutline.analysis.overview.matrix import rates
@@ -21,6 +23,7 @@ from cutline.report.method import method
 from cutline.report.rows import flagged_sheet, flagged_table
 
 PRINTED_ROWS, PRINTED_CASES = 40, 500
+FEW_GROUPS, HALF_WIDTH = 12, 34  # the width is in characters
 
 
 def build_report(snapshot: Snapshot, pages: Collection[str], *, in_full: bool) -> Report:
@@ -67,8 +70,7 @@ def _topic_blocks(
     yield from (Prose(note) for note in section.notes if note)
     if figures := tuple(figure for figure in section.figures if (figure.label, figure.value) not in said):
         yield figure_table("", figures)
-    for at in range(0, len(section.charts), 2):
-        yield Charts(section.charts[at : at + 2])
+    yield from _chart_rows(section.charts)
     explained = set[tuple[str, str]]()
     for table in section.tables:
         if not table.individual or snapshot.settings.of(ReportPlan).with_rows:
@@ -78,6 +80,18 @@ def _topic_blocks(
             ]
             yield from (Prose(meaning, "aside", f"{column}:") for column, meaning in meanings)
             explained.update(meanings)
+
+
+def _chart_rows(charts: tuple[Chart, ...]) -> Iterator[Charts]:
+    """Two to a row, but for a chart whose few groups could not all be named in half the width."""
+
+    def is_wide(chart: Chart) -> bool:
+        names = [name for _, name in chart.x.ticks]
+        return len(names) <= FEW_GROUPS and len(names) * (max(map(len, names), default=0) + 2) > HALF_WIDTH
+
+    for wide, alike in groupby(charts, is_wide):
+        run, step = tuple(alike), 1 if wide else 2
+        yield from (Charts(run[at : at + step]) for at in range(0, len(run), step))
 
 
 def _table_blocks(table: Table, most_rows: int | None) -> Iterator[Block]:

@@ -53,9 +53,10 @@ class Report:
     rows: Sheet | None = None
     """The rows above the cut in full, for a format that has room for them."""
 
-    def charts(self) -> Iterator[Chart]:
-        rows = (block for part in self.parts for block in part.blocks if isinstance(block, Charts))
-        return (chart for row in rows for chart in row.charts)
+    def charts(self) -> Iterator[tuple[Chart, float]]:
+        """Each with its share of the page's width."""
+        rows = (block.charts for part in self.parts for block in part.blocks if isinstance(block, Charts))
+        return ((chart, 1 / len(row)) for row in rows for chart in row)
 
 
 def figure_table(title: str, figures: tuple[Figure, ...]) -> Table:

@@ -25,7 +25,7 @@ p { white-space: pre-wrap }
 .tiles { grid-template-columns: repeat(auto-fit, minmax(8em, 1fr)) }
 .tiles div { background: #eef1f5; padding: .5em .7em; border-radius: 5px }
 .tiles b { display: block; font-size: 1.7em; line-height: 1.2 } small { display: block }
-.charts { grid-template-columns: repeat(auto-fill, minmax(19em, 1fr)); gap: 1.5em } img { width: 100% }
+.charts { grid-template-columns: repeat(auto-fit, minmax(19em, 1fr)); gap: 1.5em } img { width: 100% }
 caption, figcaption { font-weight: 600; text-align: left }
 .table { overflow-x: auto; margin: 1em 0 .5em }
 table { border-collapse: collapse; width: 100% }

@@ -38,6 +38,4 @@ def _spelled(value: Value) -> str:
     if isinstance(value, str):
         could_run = value.lstrip().startswith(FORMULA_STARTS) and len(value) > 1 and not is_number(value)
         return f"'{value}" if could_run else value
-    if isinstance(value, int):
-        return str(value)
-    return "" if value is None or math.isnan(value) else exact(value)
+    return "" if value is None or math.isnan(value) else str(value).removesuffix(".0")

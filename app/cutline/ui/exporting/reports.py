@@ -18,7 +18,7 @@ from cutline.ui.exporting.paper.pages import pdf_of
 from cutline.ui.exporting.pictures import Picture, as_png
 from cutline.ui.exporting.steps import Steps
 
-WEB_SIZE, SHEET_SIZE = QSize(420, 290), QSize(450, 270)
+WIDTH, HEIGHT = 860, 280  # of a row of charts, in pixels
 
 
 def worked_out(snapshot: Snapshot, pages: Collection[str], path: Path) -> Report:
@@ -33,8 +33,8 @@ def drawn(report: Report, path: Path, source: Source) -> Steps[Callable[[], None
         case ".pdf":
             return partial(write_bytes, path, (yield from pdf_of(report)), source)
         case ".xlsx":
-            for chart in report.charts():
-                image = Picture(chart, SHEET_SIZE, chart.title, (report.what_if or chart.meaning,)).image(2)
+            for chart, share in report.charts():
+                image = Picture(chart, _size(share), chart.title, (report.what_if or chart.meaning,)).image(2)
                 yield
                 pictures[chart] = as_png(image)
                 yield
@@ -45,7 +45,11 @@ def drawn(report: Report, path: Path, source: Source) -> Steps[Callable[[], None
 
             return write
         case _:
-            for chart in report.charts():
-                pictures[chart] = Picture(chart, WEB_SIZE).svg()
+            for chart, share in report.charts():
+                pictures[chart] = Picture(chart, _size(share)).svg()
                 yield
             return lambda: write_bytes(path, html_report(report, pictures), source)
+
+
+def _size(share: float) -> QSize:
+    return QSize(round(WIDTH * share), HEIGHT)
