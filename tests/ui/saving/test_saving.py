@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -16,6 +17,7 @@ from cutline.analysis.columns import ValueFilter
 from cutline.analysis.report_plan import ReportPlan
 from cutline.analysis.saving import read_analysis
 from cutline.analysis.settings import Edit
+from cutline.cli import main
 from cutline.metrics import Top
 from cutline.ui.saving.autosave import Autosave
 from cutline_resources import EIGHT_ROW_SAMPLE
@@ -101,6 +103,18 @@ def test_next_weeks_file_gets_the_settings_and_leaves_the_saved_file_alone(worke
     settings = worked.store.settings
     assert (settings.cut, settings.negative_weight, len(settings.scope.filters)) == (Top(3), 1.5, 1)
     assert worked.window.windowTitle() == "next.csv – Cutline"
+
+
+@pytest.mark.parametrize(("data", "title"), [(None, "work.cutline * – scored.csv"), ("next.csv", "next.csv")])
+def test_the_command_opens_an_analysis_with_options_on_top(worked, monkeypatch, data, title):
+    path = save(worked)
+    worked.window.close_file()
+    monkeypatch.setattr("cutline.ui.application.running_window", lambda: nullcontext(worked.window))
+    monkeypatch.setattr("cutline.ui.window.usual_folder", lambda: worked.folder / "unsaved")
+    assert main([*([str(worked.write(SCORED, data)), "--analysis"] if data else []), str(path), "--top", "1"]) == 0
+    worked.settle()
+    assert (worked.store.settings.cut, notes(worked)) == (Top(1), "Keep it.")
+    assert worked.window.windowTitle() == f"{title} – Cutline"
 
 
 def test_other_columns_keep_the_notes_and_settings(worked):

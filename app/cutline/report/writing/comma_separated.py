@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO
 
-from cutline.analysis.formats import Number, exact
+from cutline.analysis.formats import Number
 from cutline.data.values.numbers import is_number
 from cutline.report.writing.sheet import Sheet, Value
 

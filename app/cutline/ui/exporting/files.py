@@ -70,14 +70,20 @@ def write_file(work: Work, path: Path, write: Callable[[], object]) -> None:
     on_worker(work, path, write, lambda _: Notice.of_file(work.window(), path))
 
 
-def on_worker(work: Work, channel: object, slow: Callable[[], Result], done: Callable[[Result], object]) -> None:
+def on_worker(
+    work: Work,
+    channel: object,
+    slow: Callable[[], Result],
+    done: Callable[[Result], object],
+    failed: Callable[[Exception], object] | None = None,
+) -> None:
     """As `Work.start`, for work that calls `report_progress`."""
 
     def run(progress: Progress) -> Result:
         with watched(progress):
             return slow()
 
-    work.start(channel, run, done)
+    work.start(channel, run, done, failed)
 
 
 def _unused(path: Path) -> Path:

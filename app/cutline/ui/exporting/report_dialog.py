@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSettings, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtGui import QImage, QPixmap, QTextCursor
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -49,6 +49,7 @@ class ReportDialog(QDialog):
         self._store, plan = store, store.settings.of(ReportPlan)
         self.title = QLineEdit(plan.title, placeholderText=usual_title(store.snapshot), maxLength=LONGEST_TITLE)
         self.notes = QPlainTextEdit(plan.notes, tabChangesFocus=True)
+        self.notes.moveCursor(QTextCursor.MoveOperation.End)
         self.notes.setPlaceholderText("What you decided and why, or what the board should know about the data.")
         self.pages = {topic.key: _box(topic.title, topic.question, topic.key in pages) for topic in topics()}
         self.with_rows = _box("List the individual &rows above the cut", "They may identify people.", plan.with_rows)

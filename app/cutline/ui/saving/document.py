@@ -9,11 +9,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from cutline.analysis.saving import ENDING, Analysis, fingerprints, is_sample, written
 from cutline.analysis.saving.analysis import Fingerprints
-from cutline.analysis.slow import watched
-from cutline.data import Dataset, Progress, Refusal, Source
+from cutline.data import Refusal, Source
 from cutline.report.writing import write_bytes
 from cutline.ui import preferences
-from cutline.ui.exporting.files import ask_for_file, suggested_path
+from cutline.ui.exporting.files import ask_for_file, on_worker, suggested_path
 from cutline.ui.exporting.notice import Notice
 from cutline.ui.saving.autosave import Autosave
 from cutline.ui.saving.questions import Reply, Role, ask
@@ -113,7 +112,7 @@ class Document(QObject):
         """Only the fingerprints are taken on a worker, so two saves cannot overtake each other."""
         if self.workspace:
             self._saving_to, dataset = path, self.workspace.store.snapshot.study.dataset
-            self._work.start(self, partial(_fingerprints, dataset), partial(self._write, path, then), self._fail)
+            on_worker(self._work, self, partial(fingerprints, dataset), partial(self._write, path, then), self._fail)
 
     def _fail(self, cause: Exception) -> None:
         self._saving_to = None
@@ -157,11 +156,6 @@ class Document(QObject):
         if self.autosave and not self.autosave.signalsBlocked():
             self.autosave.blockSignals(True)
             ask(self._work.window(), f"Your work will not survive a crash unless you save it yourself.\n\n{cause}")
-
-
-def _fingerprints(dataset: Dataset, progress: Progress) -> Fingerprints:
-    with watched(progress):
-        return fingerprints(dataset)
 
 
 def _with_cells_beside(source: Source, path: Path, sha256: Fingerprints) -> Source:
