@@ -11,6 +11,7 @@ from cutline.analysis.columns import Grouping
 from cutline.analysis.slow import report_progress
 from cutline.data import Roles, Source
 from cutline.ui import theme
+from cutline.ui.samples import SAMPLES
 from cutline_resources import EIGHT_ROW_SAMPLE
 
 SCORED = "id,passed,score\n1,yes,.9\n2,no,.6\n3,yes,.4\n4,no,.2\n"
@@ -33,6 +34,13 @@ def test_a_sample_opens_with_one_click(app):
     assert app.window.windowTitle().startswith("eight-rows.csv")
     assert app.window.isActiveWindow()
     assert app.overview.headline.sentence.text().startswith("1 of your top 2 passed")
+
+
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
+def test_every_sample_opens_on_its_page_with_no_question(app, path):
+    app.click(app.window.start.samples[path])
+    assert app.workspace.pages[SAMPLES[path].page].isVisible()
+    assert app.window.opener.dialog is None
 
 
 def test_a_dropped_file_is_confirmed_and_then_listed_as_recent(app):

@@ -13,7 +13,7 @@ from cutline.analysis.offers import flipped
 from cutline.ui import preferences, theme
 from cutline.ui.exporting.reporter import Reporter
 from cutline.ui.help import GlossaryDialog
-from cutline.ui.start import SAMPLES
+from cutline.ui.samples import SAMPLES
 from cutline.ui.store import Store
 from cutline.ui.widgets.layout import row
 from cutline.ui.widgets.text import literal, tip
@@ -52,8 +52,8 @@ class Menus(QObject):
         _add(menu, "&Open…", window.browse, Keys.Open)
         recent, samples = menu.addMenu("Open &recent"), menu.addMenu("Open a sa&mple")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
-        for path, (title, _) in SAMPLES.items():
-            _add(samples, title, partial(window.open_sample, path))
+        for path, sample in SAMPLES.items():
+            _add(samples, sample.title, partial(window.open_sample, path))
         _add(menu, "&Paste cells from a spreadsheet", partial(document.leave, window.opener.paste), Keys.Paste)
         menu.addSeparator()
         self._on_store(menu, "&Save analysis", lambda _: document.save(), Keys.Save)

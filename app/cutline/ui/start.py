@@ -5,21 +5,23 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon, QShowEvent
-from PySide6.QtWidgets import QCommandLinkButton, QFrame, QLabel, QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QCommandLinkButton,
+    QFrame,
+    QLabel,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
 
 from cutline.ui import preferences, theme
+from cutline.ui.samples import SAMPLES
 from cutline.ui.widgets.card import Card
 from cutline.ui.widgets.layout import column, row
 from cutline.ui.widgets.text import label, tip
-from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE, ICON
-
-SAMPLES = {
-    HIRING_SAMPLE: (
-        "Hiring (simulated)",
-        "20,000 applicants and two models. One has an AUC of 0.96 and a poor top 50.",
-    ),
-    EIGHT_ROW_SAMPLE: ("Eight rows", "Small enough to check every number by hand."),
-}
+from cutline_resources import ICON
 
 
 class StartScreen(QWidget):
@@ -35,15 +37,15 @@ class StartScreen(QWidget):
             label("See what a scoring model does at the top of your list.", scale=1.2),
             gap=0,
         )
-        self.samples = {path: QCommandLinkButton(*texts) for path, texts in SAMPLES.items()}
+        self.samples = {path: QCommandLinkButton(sample.title, sample.summary) for path, sample in SAMPLES.items()}
         self.recent = QListWidget()
         lower = row(
-            (column(label("Try a sample", bold=True), *self.samples.values(), None), 1),
-            (column(label("Recent files", bold=True), Card.around(self.recent)), 1),
+            (column(label("Try a sample", bold=True), *self.samples.values(), gap=2), 5),
+            (column(label("Recent files", bold=True), (Card.around(self.recent), 1)), 4),
             gap=24,
         )
         content = QWidget(maximumWidth=self.fontMetrics().averageCharWidth() * 125)
-        column(row(logo, names, None, gap=16), self._drop_zone(), lower, parent=content, gap=22)
+        column(row(logo, names, None, gap=16), self._drop_zone(), lower, parent=content, gap=16)
         column(None, row(None, (content, 20), None), None, parent=self)
 
         for path, button in self.samples.items():
@@ -53,7 +55,7 @@ class StartScreen(QWidget):
         self.recent.setSpacing(3)
         self.recent.setAccessibleName("Recent files")
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.recent.setFixedHeight((self.fontMetrics().height() + 9) * preferences.MOST_RECENT_FILES)
+        self.recent.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.recent.itemClicked.connect(self._choose_recent)
         self.recent.itemActivated.connect(self._choose_recent)
 
@@ -78,7 +80,7 @@ class StartScreen(QWidget):
         )
         zone = Card()
         centred = (row(None, widget, None) for widget in (self.open_button, *hints))
-        column(*centred, parent=zone, gap=10).setContentsMargins(20, 32, 20, 28)
+        column(*centred, parent=zone, gap=10).setContentsMargins(20, 22, 20, 18)
         return zone
 
     def _choose_sample(self, path: Path, *_: object) -> None:

@@ -16,10 +16,11 @@ from cutline.ui.help import start_tour, tour_was_seen
 from cutline.ui.jobs import Jobs
 from cutline.ui.menus import Menus
 from cutline.ui.opening import DATA_TYPES, Opener, Prepare
+from cutline.ui.samples import SAMPLES
 from cutline.ui.saving.autosave import usual_folder
 from cutline.ui.saving.document import Document
 from cutline.ui.saving.reopening import Reopener
-from cutline.ui.start import SAMPLES, StartScreen
+from cutline.ui.start import StartScreen
 from cutline.ui.store import Store
 from cutline.ui.work import Work
 from cutline.ui.workspace import OVERVIEW, Workspace
@@ -117,11 +118,15 @@ class MainWindow(QMainWindow):
             self.jobs.close()
 
     def _open_sample(self, path: Path, *, with_tour: bool) -> None:
-        def arrived(_: Snapshot) -> None:
-            if with_tour and self.workspace:
-                start_tour(self.workspace)
+        sample = SAMPLES[path]
 
-        self.document.leave(partial(self.opener.load, Source(path), Roles(), arrived=arrived))
+        def arrived(_: Snapshot) -> None:
+            if self.workspace:
+                self.workspace.show_page(sample.page)
+                if with_tour:
+                    start_tour(self.workspace)
+
+        self.document.leave(partial(self.opener.load, Source(path), sample.roles, sample.first_snapshot, arrived))
 
     def _close_without_asking(self) -> None:
         self.close_file()
