@@ -4,7 +4,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, Qt
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -27,6 +27,7 @@ from cutline.ui.workspace import OVERVIEW, Workspace
 from cutline_resources import HIRING_SAMPLE
 
 USUAL_SIZE = 1440, 860
+IDLE_MS = 300  # by then the start screen is painted, and being read
 
 
 class MainWindow(QMainWindow):
@@ -49,6 +50,7 @@ class MainWindow(QMainWindow):
         self.start.browse_wanted.connect(self.browse)
         self.start.file_chosen.connect(self.open)
         self.start.sample_chosen.connect(self.open_sample)
+        QTimer.singleShot(IDLE_MS, self, _load_charts)
         room = self.screen().availableSize()
         self.resize(QSize(*USUAL_SIZE).boundedTo(room))
         if self.size() != QSize(*USUAL_SIZE):
@@ -78,7 +80,7 @@ class MainWindow(QMainWindow):
     def open_directly(self, source: Source, roles: Roles, prepare: Prepare = Snapshot.first) -> None:
         """Open a file with no dialog, unless it raises a question."""
         self.opener.load(source, roles, prepare)
-        import_module(f"cutline.ui.pages.{OVERVIEW}")  # pyqtgraph loads while the file is being read
+        _load_charts()  # while the file is being read
 
     def close_file(self) -> None:
         """Without asking about unsaved changes."""
@@ -147,6 +149,11 @@ class MainWindow(QMainWindow):
             preferences.remember_file(source.path)
         self.repaint()
         self.document.serve(self.workspace)  # last, since the title says that the curves are drawn
+
+
+def _load_charts() -> None:
+    """pyqtgraph takes a tenth of a second to import, which is best spent while nobody waits for the window."""
+    import_module(f"cutline.ui.pages.{OVERVIEW}")
 
 
 def _local_file(data: QMimeData) -> Path | None:

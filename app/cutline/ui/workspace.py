@@ -52,6 +52,7 @@ class Workspace(QWidget):
             self.pages[key] = import_module(f"cutline.ui.pages.{key}").Page(self.store)
             self._stack.addWidget(self.pages[key])
         self._stack.setCurrentWidget(self.pages[key])
+        self.what_if.show_question("" if key == OVERVIEW else page_titles()[key][1])
 
 
 def _navigation() -> QListWidget:

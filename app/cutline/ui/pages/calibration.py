@@ -18,6 +18,7 @@ from cutline.ui.pages.views import ViewsPage
 from cutline.ui.store import Store
 from cutline.ui.widgets.inputs import NumberBox, Slider
 from cutline.ui.widgets.layout import row
+from cutline.ui.widgets.offer import OfferButton
 from cutline.ui.widgets.text import label, tip
 
 NOTCHES = 40  # on each side of a slider's middle
@@ -77,9 +78,8 @@ class Page(ViewsPage):
             store, "stretch", "s&tretch", lambda x: math.log(x, MOST_STRETCH), lambda x: MOST_STRETCH**x
         )
         self.stretch.setToolTip(tip("Pretend that every score were further from 50% (right) or nearer to it (left)."))
-        self.reset, self.offer_button, self._what_if = QPushButton("Reset scores"), QPushButton(), QWidget()
+        self.reset, self.offer_button, self._what_if = QPushButton("Reset scores"), OfferButton(store.change), QWidget()
         self.reset.clicked.connect(lambda: store.set_options("resetting the scores", Distortion()))
-        self.offer_button.clicked.connect(self._accept_offer)
         knobs = row((self.shift, 1), (self.stretch, 1), self.reset, parent=self._what_if, gap=16)
         knobs.setContentsMargins(24, 0, 0, 0)
         super().__init__(store, calibration.TOPIC, calibration.VIEWS, (self._what_if, 1000), self.offer_button, None)
@@ -97,12 +97,4 @@ class Page(ViewsPage):
         self.shift.show_value(distortion.shift, f"{distortion.shift:+g}" if distortion.shift else "0")
         self.stretch.show_value(distortion.stretch, formats.times(distortion.stretch))
         self.reset.setEnabled(bool(distortion))
-        offered = None if checked else offer(snapshot)
-        self.offer_button.setVisible(offered is not None)
-        if offered:
-            self.offer_button.setText(offered.text)
-            self.offer_button.setToolTip(tip(offered.reason))
-
-    def _accept_offer(self) -> None:
-        if offered := offer(self.store.snapshot):
-            self.store.change("changing how the score is read", scope=offered.scope)
+        self.offer_button.show_offer(None if checked else offer(snapshot))

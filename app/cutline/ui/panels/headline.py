@@ -3,7 +3,6 @@
 from typing import cast
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QPushButton
 
 from cutline.analysis.offers import offer
 from cutline.analysis.overview.figures import figures
@@ -15,6 +14,7 @@ from cutline.ui.view import View
 from cutline.ui.widgets.figures import Figures
 from cutline.ui.widgets.inputs import Choice
 from cutline.ui.widgets.layout import column, row
+from cutline.ui.widgets.offer import OfferButton
 from cutline.ui.widgets.text import Text, tip
 
 USE_KEY = "use_of_score"
@@ -25,8 +25,7 @@ class Headline(View):
         super().__init__(store)
         self.sentence, self.notes = Text(scale=1.55, bold=True), Text(lines=2)
         self.figures = Figures(widths=(7, 7, 4, 3, 3))
-        self.offer_button = QPushButton()
-        self.offer_button.clicked.connect(self._accept_offer)
+        self.offer_button = OfferButton(store.change)
         self.use = Choice(QUESTION, self._set_use)
         self.use.setPlaceholderText(QUESTION)
         self.use.setToolTip(tip(f"{QUESTION} Cutline leads with the figure that fits, and remembers your answer."))
@@ -45,16 +44,8 @@ class Headline(View):
         self.use.show_choices([(text, use) for use, text in USES.items()], snapshot.settings.of(Purpose).use)
         self.figures.show_figures(figures(snapshot))
         self.notes.setText(" ".join(notes(snapshot)) or blind_spot)
-        offered = offer(snapshot)
-        self.offer_button.setVisible(offered is not None)
-        if offered:
-            self.offer_button.setText(offered.text)
-            self.offer_button.setToolTip(tip(offered.reason))
+        self.offer_button.show_offer(offer(snapshot))
 
     def _set_use(self, use: Use) -> None:
         QSettings().setValue(USE_KEY, use)
         self.store.set_options("", Purpose(use))
-
-    def _accept_offer(self) -> None:
-        if offered := offer(self.store.snapshot):
-            self.store.change("changing how the score is read", scope=offered.scope)

@@ -19,16 +19,21 @@ HINT = (
 class WhatIfLine(View):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.text = Text()
+        self.text, self._hint = Text(), HINT
         row(self.text, parent=self).setContentsMargins(6, 1, 6, 1)
+
+    def show_question(self, question: str) -> None:
+        """What the page in view answers, which takes the place of the hint."""
+        self._hint = question or HINT
+        self.refresh()
 
     def draw(self, snapshot: Snapshot) -> None:
         line = what_if(snapshot)
-        self.text.setText(line or HINT)
+        self.text.setText(line or self._hint)
         self.text.setForegroundRole(QPalette.ColorRole.WindowText if line else QPalette.ColorRole.PlaceholderText)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.text.text() != HINT:
+        if self.text.text() != self._hint:
             with QPainter(self) as painter:
                 painter.fillRect(QRectF(self.rect()), QColor(theme.colours().notice))

@@ -89,7 +89,9 @@ def _paint_line(painter: QPainter, ink: Ink | int, x: Floats, y: Floats, colours
     if isinstance(ink, int) and len(x) > 1:
         walked = np.cumsum(np.nan_to_num(np.hypot(np.diff(x, prepend=x[0]), np.diff(y, prepend=y[0]))))
         spots = (np.arange(3) + 0.25 + ink % len(SHAPES) / 12) / 3 * walked[-1]
-        _paint_symbols(painter, ink, np.interp(spots, walked, x), np.interp(spots, walked, y), colours, 3.5)
+        at = walked.searchsorted(spots)  # on real points, since a symbol between two would pass for one
+        at = at[np.isfinite(x[at] + y[at])]
+        _paint_symbols(painter, ink, x[at], y[at], colours, 3.5)
 
 
 def _worth_drawing(x: Floats, y: Floats, pixels: float = 1.5) -> np.ndarray:

@@ -29,16 +29,22 @@ class TableModel(QAbstractTableModel):
         if reshaped:
             self.beginResetModel()
         self.table, self._rows = table, {}
+        self.alignments = [self._alignment(column) for column in range(len(table.columns))]
         if reshaped:
             self.endResetModel()
 
-    def cell(self, row: int, column: int) -> str:
+    def row(self, row: int) -> Sequence[str]:
         if row not in self._rows:
             self._rows[row] = self.table.rows[row]
-        return self._rows[row][column]
+        return self._rows[row]
 
-    def alignment(self, column: int) -> Qt.AlignmentFlag:
-        numeric = len(self.table.rows) and isinstance(self.cell(0, column), Number)
+    def cell(self, row: int, column: int) -> str:
+        return self.row(row)[column]
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        """Numbers go right. So does text after a number, such as its interval, which would otherwise run into it."""
+        cells = self.row(0)[max(column - 1, 0) : column + 1] if len(self.table.rows) else ()
+        numeric = any(isinstance(cell, Number) for cell in cells)
         return (Align.AlignRight if numeric else Align.AlignLeft) | Align.AlignVCenter
 
     def rowCount(self, parent: Index = TOP) -> int:
@@ -59,7 +65,7 @@ class TableModel(QAbstractTableModel):
         if role == Role.ToolTipRole:
             return tip(self.table.meanings[section] if self.table.meanings else self.table.columns[section])
         if role == Role.TextAlignmentRole:
-            return self.alignment(section)
+            return self.alignments[section]
         return self.table.columns[section] if role == Role.DisplayRole else None
 
 
@@ -79,7 +85,7 @@ class CellPainter(QStyledItemDelegate):
         shown = option.fontMetrics.elidedText(text[:400].replace("\n", " "), Qt.TextElideMode.ElideRight, box.width())
         if isinstance(text, Number) and shown != text:
             self._too_narrow.start()
-        painter.drawText(box, self._contents.alignment(index.column()), shown)
+        painter.drawText(box, self._contents.alignments[index.column()], shown)
 
 
 class TableView(QTableView):

@@ -25,7 +25,7 @@ class Page(ViewsPage):
         self._controls = {FIND: self.goal, TEST: self.split, RECALIBRATE: self.recalibration}
         super().__init__(store, TOPIC, SECTIONS, *((controls, 1) for controls in self._controls.values()))
         if isinstance(layout := self.layout(), QBoxLayout):
-            layout.insertWidget(0, self.tabs)  # each step needs the whole row for its controls
+            layout.insertWidget(2, self.tabs)  # each step needs the whole row for its controls
 
     def section(self, snapshot: Snapshot) -> Section:
         return SECTIONS[self.view](snapshot)
