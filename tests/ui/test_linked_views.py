@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from cutline.analysis.charts import Dots, Ink, Line
+from cutline.analysis.columns import Grouping
 from cutline.analysis.listing import Cell
 from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE
 
@@ -290,3 +291,15 @@ def test_a_reversed_score_is_shown_as_it_is_with_an_offer_to_flip(app):
     assert headline.figures.value("ROC AUC") == "0.833"
     app.shortcut(Key.Key_Z)
     assert headline.figures.value("ROC AUC") == "0.167"
+
+
+def test_the_list_says_which_day_it_shows_and_turns_to_the_next(app):
+    rows = "".join(f"{day},{'yes' if at == 1 else 'no'},{at}\n" for day in ("fri", "mon", "tue") for at in range(9))
+    ranked = app.open(f"day,passed,score\n{rows}").overview.ranked_list
+    app.store.rescope("splitting", per=Grouping("day"))
+    app.settle()
+    titles = [ranked.title.text()]
+    for button in ranked.later, ranked.later, ranked.later, ranked.earlier:
+        app.click(button)
+        titles.append(ranked.title.text())
+    assert titles == [f"List of {day}" for day in ("fri", "mon", "tue", "tue", "mon")]

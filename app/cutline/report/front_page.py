@@ -16,6 +16,9 @@ from cutline.analysis.report_plan import ReportPlan
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.choose import record, testing
 from cutline.analysis.topics.choose.splits import parts
+from cutline.analysis.topics.compare.duel import Duel
+from cutline.analysis.topics.compare.options import rival_of
+from cutline.analysis.topics.compare.verdict import advice, verdict
 from cutline.analysis.words import shortened
 from cutline.data import Refusal
 from cutline.report.document import Block, Charts, Part, Prose, Tiles
@@ -48,6 +51,7 @@ def front_page(snapshot: Snapshot) -> Part:
         Prose(subject(snapshot), "subtitle"),
         Prose(overview.answer, "answer"),
         *(Prose(note) for note in overview.notes if note),
+        *_recommendation(snapshot),
         Tiles((precision, recall, base_rate(snapshot), roc_auc, average_precision)),
         Prose(_key(snapshot), "aside"),
         _named_matrix(snapshot),
@@ -63,6 +67,17 @@ def front_page(snapshot: Snapshot) -> Part:
     if notes:
         blocks += [Prose("Notes", "heading"), Prose(notes)]
     return Part("Summary", tuple(blocks))
+
+
+def _recommendation(snapshot: Snapshot) -> list[Prose]:
+    """Which score to use, if the file has several."""
+    if len(snapshot.study.scores) == 1 or not snapshot.matrix.size:
+        return []
+    try:
+        duel = Duel.against(snapshot, rival_of(snapshot))
+    except Refusal:  # the scores share no rows
+        return []
+    return [Prose(f"{verdict(duel)} {advice(duel)}".strip(), lead="Which score?")]
 
 
 def _tested(snapshot: Snapshot) -> str:

@@ -46,7 +46,10 @@ def _data(snapshot: Snapshot) -> Iterator[Fact]:
     yield "File", source.name
     yield "Sheet", source.sheet or ""
     yield "SHA-256", sha256.data
-    yield "Rows", " ".join([account.headline, *map(_counted, account.entries)])
+    yield (
+        "Rows",
+        " ".join([account.headline, "Of these:" * bool(account.entries), *map(_counted, account.entries)]).strip(),
+    )
     if account.join:
         yield "Outcomes file", account.join.file
         yield "Its SHA-256", sha256.outcomes or ""

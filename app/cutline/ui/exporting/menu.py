@@ -46,7 +46,7 @@ class ExportMenu(QMenu):
     def offer_all(self, top_right: QPoint) -> None:
         self._add_rows(self)
         self.addAction(CURVES, partial(self._save, "curve points", curve_sheet))
-        self.addSection("On this page")
+        self.addSeparator()
         for widget in filter(QWidget.isVisible, self._workspace.findChildren(QWidget)):
             if isinstance(widget, Card):
                 self._add_submenu(widget)

@@ -45,17 +45,22 @@ class CellButton(QAbstractButton):
             )
             painter.setBrush(colours.tint(LABEL_INKS[self.cell.label], 0.24 if self.cell.flagged else 0.08))
             painter.drawRoundedRect(box, 4, 4)
-            painter.setPen(QColor(colours.text))
-            lines = (self.figure.cases, 1.35, True), (f"{self.figure.name} · {self.figure.share}", 0.88, False)
-            for at, (text, scale, bold) in enumerate(lines):
-                painter.setFont(theme.font(scale, bold=bold))
-                if (excess := painter.fontMetrics().horizontalAdvance(text) / (box.width() - 4)) > 1:
-                    painter.setFont(theme.font(scale / excess, bold=bold))
-                half = (
-                    box.adjusted(0, box.height() / 2 + 3, 0, 0) if at else box.adjusted(0, -9, 0, 3 - box.height() / 2)
-                )
-                side = Qt.AlignmentFlag.AlignTop if at else Qt.AlignmentFlag.AlignBottom
-                painter.drawText(half, side | Qt.AlignmentFlag.AlignHCenter, text)
+            self._paint_lines(painter, box, colours)
+
+    def _paint_lines(self, painter: QPainter, box: QRectF, colours: theme.Colours) -> None:
+        """The count, its name and, if there is room, its share of the column."""
+        figure, unit = self.figure, self.fontMetrics().height()
+        lines = [(figure.cases, 1.35, colours.text), (figure.name, 0.92, colours.text)]
+        if box.height() > 3.4 * unit:
+            lines.append((figure.share, 0.85, colours.muted))
+        top = box.center().y() - unit * sum(scale for _, scale, _ in lines) / 2
+        for text, scale, shade in lines:
+            painter.setPen(QColor(shade))
+            painter.setFont(theme.font(scale, bold=scale > 1))
+            if (excess := painter.fontMetrics().horizontalAdvance(text) / (box.width() - 4)) > 1:
+                painter.setFont(theme.font(scale / excess, bold=scale > 1))
+            painter.drawText(QRectF(box.left(), top, box.width(), unit * scale), Qt.AlignmentFlag.AlignCenter, text)
+            top += unit * scale
 
 
 class Matrix(View):

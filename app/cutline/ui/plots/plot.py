@@ -31,7 +31,7 @@ class Plot(pg.GraphicsView):
         self.view_box = pg.ViewBox(enableMenu=False)
         self._axes = [ChartAxis("bottom", self.view_box), ChartAxis("left", self.view_box)]
         layout = pg.GraphicsLayout()
-        layout.setContentsMargins(0, 4, 8, 3)
+        layout.setContentsMargins(0, 4, 14, 3)
         layout.setSpacing(0)
         for item, cell in (self._axes[1], (0, 0)), (self.view_box, (0, 1)), (self._axes[0], (1, 1)):
             layout.addItem(item, *cell)

@@ -1,5 +1,6 @@
 """The ranked list: its rows, the strip beside them, and search."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QToolButton
 
 from cutline.analysis.formats import plural
@@ -26,7 +27,9 @@ class RankedList(View):
         self._waiting, self._stack = label(muted=True), QStackedWidget()
         self._stack.addWidget(self.table)
         self._stack.addWidget(self._waiting)
-        heading = row((self.title, 1), self.show_all, self.search)
+        self.earlier, self.later = self._turner("Previous list", -1), self._turner("Next list", 1)
+        self.table.verticalScrollBar().valueChanged.connect(self._name_list)
+        heading = row((self.title, 1), self.earlier, self.later, self.show_all, self.search, gap=3)
         column(heading, (row(self.strip, (self._stack, 1), gap=4), 1), parent=self, gap=4).setContentsMargins(
             2, 1, 0, 2
         )
@@ -38,9 +41,25 @@ class RankedList(View):
         self.table.show_excerpt(excerpt)
         self.strip.update()
         self.show_all.setVisible(excerpt.cell is not None)
-        name = figures[excerpt.cell].name.capitalize() if excerpt.cell else ""
-        self.title.setText(f"{name}: {plural(len(excerpt), 'row')}" if name else "Ranked list")
+        for button in self.earlier, self.later:
+            button.setVisible(snapshot.scored.lists is not None and not excerpt.cell)
+        if excerpt.cell:
+            self.title.setText(f"{figures[excerpt.cell].name.capitalize()}: {plural(len(excerpt), 'row')}")
+        self._name_list()
 
     def draw_instead(self, reason: str) -> None:
         self._waiting.setText(reason)
         self._stack.setCurrentWidget(self._waiting)
+
+    def _name_list(self) -> None:
+        if (excerpt := self.table.excerpt) is not None and not excerpt.cell:
+            lists = excerpt.snapshot.study.lists
+            self.title.setText(f"List of {lists.names[self.table.list_in_view]}" if lists else "Ranked list")
+
+    def _turner(self, name: str, step: int) -> QToolButton:
+        button = QToolButton(arrowType=Qt.ArrowType.RightArrow if step > 0 else Qt.ArrowType.LeftArrow)
+        button.setAccessibleName(name)
+        button.setToolTip(name)
+        button.setAutoRepeat(True)
+        button.clicked.connect(lambda: self.table.turn_list(step))
+        return button

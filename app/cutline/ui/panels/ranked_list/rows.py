@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QHeaderView, QToolTip
 
 from cutline.analysis import cutting
 from cutline.analysis.charts import Ink
+from cutline.analysis.formats import count, plural
 from cutline.analysis.list_cells import ListColumns, list_columns, list_rows
 from cutline.analysis.listing import Excerpt, Lines
+from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.words import shortened
 from cutline.metrics import POSITIVE
 from cutline.ui import theme
@@ -46,6 +48,11 @@ class RankedRows(QAbstractScrollArea):
     @property
     def top(self) -> int:
         return self.verticalScrollBar().value()
+
+    @property
+    def list_in_view(self) -> int:
+        """Under a cut per list, the one at the top."""
+        return self.excerpt.list_at(self.top) if self.excerpt and not self.excerpt.cell else 0
 
     @property
     def rows_in_view(self) -> int:
@@ -128,8 +135,8 @@ class RankedRows(QAbstractScrollArea):
                 self._paint_cells(painter, column, compress(cells, ~marked), bold=False)
                 painter.setPen(colours.ink(Ink.POSITIVE))
                 self._paint_cells(painter, column, compress(cells, marked), bold=True)
-            for y_of_cut in self.cuts_in_view().values():
-                _paint_cut(painter, y_of_cut, width, f"↕ {cutting.name(self.excerpt.snapshot)}", colours)
+            for in_list, y_of_cut in self.cuts_in_view().items():
+                _paint_cut(painter, y_of_cut, width, f"↕ {_cut_caption(self.excerpt.snapshot, in_list)}", colours)
 
     def _paint_cells(self, painter: QPainter, column: int, cells: Iterable[tuple[int, str]], *, bold: bool) -> None:
         painter.setFont(theme.font(bold=bold))
@@ -148,16 +155,32 @@ class RankedRows(QAbstractScrollArea):
         measure = self.fontMetrics().horizontalAdvance
         for at, (name, *texts) in enumerate(zip(self.columns.names, *self.texts(0, 12)[1], strict=True)):
             longest = max(texts, key=len, default="") if at else f"{len(excerpt.listing.order):,}"
-            wanted = max(measure(name), measure(longest + " ×100" * (at == self.columns.outcome)))
+            heading = min(measure(name), measure("0" * 11))  # a long heading must not push the score out of view
+            wanted = max(heading, measure(longest + " ×10" * (at == self.columns.outcome)))
+            self._names.horizontalHeaderItem(at).setToolTip(tip(name))
             self.header.resizeSection(at, min(wanted, measure("0" * 18)) + 2 * PAD + 4)
 
     def _fit_scroll_bars(self) -> None:
         down, across = self.verticalScrollBar(), self.horizontalScrollBar()
-        down.setRange(0, max(len(self.excerpt) - self.rows_in_view, 0) if self.excerpt is not None else 0)
+        last_top = 0
+        if excerpt := self.excerpt:
+            last_list = 0 if excerpt.cell else int(excerpt.listing.bounds[excerpt.list_at(len(excerpt))])
+            last_top = max(len(excerpt) - self.rows_in_view, last_list)
+        down.setRange(0, last_top)
         down.setPageStep(self.rows_in_view)
         across.setRange(0, max(self.header.length() - self.viewport().width(), 0))
         across.setPageStep(self.viewport().width())
         self.viewport().update()
+
+
+def _cut_caption(snapshot: Snapshot, in_list: int) -> str:
+    """The cut's name, and why its line is not simply below the row of that number."""
+    place, name = snapshot.place, cutting.name(snapshot)
+    above, end, rows = (float(np.ravel(tally.rows)[in_list]) for tally in (place.before, place.through, place.flagged))
+    if above < rows < end and end - above > 1:
+        return f"{name} · in a tie of {count(end - above)}"
+    stands_for_more = snapshot.weight != 1 or snapshot.scored.ranking.weighted
+    return f"{name} · {plural(rows, 'real row')}" if stands_for_more else name
 
 
 def _paint_cut(painter: QPainter, y: float, width: int, name: str, colours: theme.Colours) -> None:

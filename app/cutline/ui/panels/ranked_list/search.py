@@ -45,8 +45,8 @@ class Search(Entry):
 
     def _go_to(self, text: str, matches_in_file: int, positions: Ints) -> None:
         if not len(positions):
-            reason = "is in the file but not in this list: it has no score, or is left out"
-            self._say(f"“{text}” {reason if matches_in_file else 'is in no id'}.")
+            unlisted = f"“{text}” is in the file but not in this list: it has no score, or is left out."
+            self._say(unlisted if matches_in_file else f"No id contains “{text}”.")
             return
         self._store.set_options("filtering the list", Showing())
         after = self._table.current if text == self._searched else -1

@@ -63,7 +63,7 @@ class Strip(QWidget):
         if (excerpt := self._rows.excerpt) is None:
             return
         rows, colours = self._rows, theme.colours()
-        self._in_list = excerpt.list_at(0 if excerpt.cell or not rows.top else rows.top + rows.rows_in_view / 2)
+        self._in_list = rows.list_in_view
         (start, stop), bar = self._span(), QRectF(self.width() - BAR - 2, MARGIN, BAR, self.height() - 2 * MARGIN)
         with QPainter(self) as painter:
             painter.fillRect(bar, QColor(colours.window))

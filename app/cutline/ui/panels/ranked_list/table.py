@@ -53,6 +53,12 @@ class RankedTable(RankedRows):
             self.setAccessibleDescription(self.describe(self.current))
             self.viewport().update()
 
+    def turn_list(self, step: int) -> None:
+        """Go to the next list that has rows, or with -1 to the one before."""
+        if self.excerpt:
+            start, stop = self.excerpt.listing.bounds[self.list_in_view : self.list_in_view + 2].tolist()
+            self._show_cut_of(self.excerpt.list_at(stop if step > 0 else start - 1))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._following_cut:
@@ -114,8 +120,13 @@ class RankedTable(RankedRows):
     def _follow_cut(self) -> None:
         self._following_cut = True
         if self.excerpt and not self.excerpt.cell:
-            middle = self.top + self.rows_in_view / 2 if self.top else 0
-            self.scroll_to(self.excerpt.cut_positions[self.excerpt.list_at(middle)], margin=3)
+            self._show_cut_of(self.list_in_view)
+
+    def _show_cut_of(self, in_list: int) -> None:
+        if self.excerpt:
+            self.scroll_to(self.excerpt.cut_positions[in_list], margin=3)
+            start, stop = self.excerpt.listing.bounds[in_list : in_list + 2].tolist()
+            self.verticalScrollBar().setValue(min(max(self.top, start), stop - 1))
 
     def _cut_near(self, y: float) -> int | None:
         gaps = {in_list: abs(y - line) for in_list, line in self.cuts_in_view().items() if abs(y - line) <= GRIP}
