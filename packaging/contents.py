@@ -12,7 +12,7 @@ EXCLUDED_MODULES = [
     "PySide6.QtNetwork",
     *(f"pyarrow.{name}" for name in ("flight", "_flight", "_s3fs", "_gcsfs", "_azurefs", "_hdfs")),
     # Imported by libraries, for features that Cutline does not use.
-    *("pandas", "tkinter", "readline", "curses", "sqlite3", "dbm", "setuptools", "PySide6.QtTest"),
+    *("tkinter", "readline", "curses", "sqlite3", "dbm", "setuptools", "PySide6.QtTest"),
     *(f"pyarrow.{name}" for name in ("conftest", "_pyarrow_cpp_tests", "substrait", "_substrait")),
 ]
 

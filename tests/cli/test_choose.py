@@ -205,7 +205,7 @@ def test_an_infinite_threshold_is_valid_json(summarise):
         (["--split-random", "1"], "below 100%"),
         (["--split-random", "1e-9"], "no test row"),
         (["--split-seed", "3"], "--split-random"),
-        (["--split-column", "id=Z"], "The values there are: A, B"),
+        (["--split-column", "id=Z"], "The values there are: “A”, “B”"),
         (["--split-column", "fold"], "no column"),
         (["--split-date", "id=2026-02-30"], "not a date"),
         (["--split-column", "passed=yes", "--recalibrate", "isotonic"], "both outcomes"),

@@ -145,7 +145,7 @@ def test_groups_are_named_as_people_expect(summarise, options, names):
 @pytest.mark.parametrize(
     ("option", "said"),
     [
-        ("--where=shop=east", "North, north, South"),
+        ("--where=shop=east", "“North”, “South” and “(blank)”."),
         ("--where=shop", "COL=VALUE"),
         ("--where=amount>=much", "neither a number nor a date"),
         ("--where=at>=2025-02-30", "not a day of the calendar"),
@@ -175,3 +175,17 @@ def test_bands_of_the_score_itself_raise_the_finding_only_when_asked_for(summari
     )
     assert "auc_from_groups" not in codes(summarise(rows.to_csv(index=False), *ROLES))
     assert "auc_from_groups" in codes(summarise(rows.to_csv(index=False), *ROLES, "--by=band"))
+
+
+@pytest.mark.parametrize(
+    ("period", "names"),
+    [
+        ("day", ["0100-01-01", "1969-12-28", "2024-02-29", "9999-12-31"]),
+        ("week", ["0099-12-28", "1969-12-22", "2024-02-26", "9999-12-27"]),
+        ("month", ["0100-01", "1969-12", "2024-02", "9999-12"]),
+        ("quarter", ["0100 Q1", "1969 Q4", "2024 Q1", "9999 Q4"]),
+    ],
+)
+def test_periods_reach_both_ends_of_the_calendar(summarise, period, names):
+    file = "label,score,day\n1,0.9,9999-12-31\n0,0.8,0100-01-01\n1,0.7,2024-02-29\n0,0.6,1969-12-28\n0,0.5,\n"
+    assert list(summarise(file, "--by", "day", "--by-period", period)["groups"]) == [*names, "(blank)"]

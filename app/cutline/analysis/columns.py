@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cutline.analysis import formats
 from cutline.analysis.slow import report_progress, slow
-from cutline.analysis.words import listed, shortened
+from cutline.analysis.words import shortened
 from cutline.data import Dataset, Kind
 from cutline.data.refusal import Refusal
 from cutline.metrics.arrays import Flags, Floats, Ints
@@ -16,6 +16,7 @@ from cutline.metrics.arrays import Flags, Floats, Ints
 BLANK = "(blank)"
 MOST_GROUPS = 100_000
 Period = Literal["day", "week", "month", "quarter"]
+FREQUENCIES = {"day": "D", "week": "W-SUN", "month": "M", "quarter": "Q"}  # a week ends on Sunday
 
 
 @dataclass(frozen=True)
@@ -108,14 +109,6 @@ def narrowed(filters: tuple[Filter, ...], new: Filter) -> tuple[Filter, ...]:
     return filters if new in filters else (*filters, new)
 
 
-def column_named(dataset: Dataset, name: str) -> str:
-    """The file's own spelling of a column's name."""
-    alike = [column for column in dataset.columns if column.casefold() == name.strip().casefold()]
-    if not alike:
-        raise Refusal(f"The file has no column “{name}”. Its columns are: {listed(dataset.columns)}.")
-    return name if name in alike else alike[0]
-
-
 @slow("Reading a column", keep=3)
 def values_of(dataset: Dataset, column: str) -> tuple[Ints, tuple[str, ...]]:
     """Each row's code, -1 for a blank, and the text of each code."""
@@ -162,26 +155,25 @@ def value_groups(dataset: Dataset, column: str) -> Groups:
 
 @slow("Reading the dates", keep=3)
 def _period_groups(dataset: Dataset, column: str, period: Period) -> Groups:
+    import pandas as pd
+
     days = days_of(dataset, column)
     dated = ~np.isnat(days)
     offsets = days[dated].view(np.int64)
     earliest = offsets.min() if len(offsets) else 0
     offsets = offsets - earliest
     seen = np.flatnonzero(np.bincount(offsets))
-    calendar = (seen + earliest).astype("datetime64[D]")
-    if period in ("day", "week"):
-        length = 1 if period == "day" else 7
-        firsts = calendar - (calendar - np.datetime64("1970-01-05")).astype(np.int64) % length  # weeks start on Monday
-    else:
-        length, months = 1 if period == "month" else 3, calendar.astype("datetime64[M]")
-        firsts = months - months.astype(np.int64) % length
-    firsts, numbers = np.unique(firsts, return_inverse=True)
+    calendar = pd.PeriodIndex.from_ordinals(seen + earliest, freq="D")
+    numbers, distinct = calendar.asfreq(FREQUENCIES[period]).factorize(sort=True)
+    periods = pd.PeriodIndex(distinct)
+    spans = np.column_stack([periods.asfreq("D", "S").asi8, periods.asfreq("D", "E").asi8]).astype("datetime64[D]")
     by_offset = np.zeros(seen.max(initial=0) + 1, dtype=np.int32)
     by_offset[seen] = numbers
     codes = np.full(len(days), -1, dtype=np.int32)
     codes[dated] = by_offset[offsets]
-    names = [f"{str(first)[:4]} Q{first.item().month // 3 + 1}" if length == 3 else str(first) for first in firsts]
-    spans = np.column_stack([firsts.astype("datetime64[D]"), (firsts + length).astype("datetime64[D]") - 1])
+    names = np.datetime_as_string(spans[:, 0], "M" if period == "month" else "D").tolist()
+    if period == "quarter":
+        names = [f"{each.year:04} Q{each.quarter}" for each in periods]
     return _with_blanks(Groups(codes, tuple(names), spans))
 
 

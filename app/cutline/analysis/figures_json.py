@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Scored
-from cutline.metrics import Confusion, Place
-from cutline.metrics.intervals import Resamples, auc_estimate, precision_interval, recall_interval
+from cutline.analysis.uncertainty import auc_estimate, average_precision_interval
+from cutline.metrics import Confusion
 
 CUT_KEYS = (
     *("size", "tp", "fp", "fn", "tn", "no_outcome", "precision", "recall", "false_positive_rate"),
@@ -24,20 +25,15 @@ def score_figures(scored: Scored, matrix: Confusion, negative_weight: float) -> 
     }
 
 
-def figures_with_intervals(
-    scored: Scored, place: Place, negative_weight: float, *, fixed_size: bool = False
-) -> dict[str, Any]:
-    """`score_figures`, and how sure they are. `fixed_size` is for a top k or top share of these very rows."""
-    ranking, figures = scored.ranking, score_figures(scored, place.confusion(negative_weight), negative_weight)
-    auc, average = auc_estimate(ranking, scored.areas.roc_auc), figures["average_precision"]
-    cut = figures.pop("cut") | {
-        "precision_interval": precision_interval(ranking, place, negative_weight, fixed_size=fixed_size),
-        "recall_interval": recall_interval(ranking, place, negative_weight, fixed_size=fixed_size),
-    }
-    resampled = None if average is None else Resamples(ranking).average_precision_interval(average, negative_weight)
+def figures_with_intervals(snapshot: Snapshot) -> dict[str, Any]:
+    """`score_figures`, and how sure they are."""
+    scored, weight = snapshot.scored, snapshot.weight
+    figures, auc = score_figures(scored, snapshot.matrix, weight), auc_estimate(scored)
+    at_cut = {"precision_interval": snapshot.precision_interval, "recall_interval": snapshot.recall_interval}
+    cut = figures.pop("cut") | at_cut
     return figures | {
         "roc_auc_se": auc.standard_error,
         "roc_auc_interval": auc.interval,
-        "average_precision_interval": resampled,
+        "average_precision_interval": average_precision_interval(scored, weight),
         "cut": cut,
     }

@@ -23,6 +23,8 @@ class Number(str):
 
 
 UNDEFINED = Number(DASH, None)
+PENDING = Number("…", None)
+"""In place of a number that is still being worked out."""
 
 
 def count(value: float | None) -> Number:

@@ -18,8 +18,6 @@ from cutline.metrics.arrays import Flags, Floats, Ints, index_type
 
 Column = TypeVar("Column", bound=NDArray[Any])
 
-MOST_LISTS = 100_000
-
 
 class RowCounts(NamedTuple):
     """Rows of the file, unweighted."""
@@ -78,7 +76,7 @@ class Study:
         self.labels = self.in_scope(labels)
         self.weights = None if dataset.weights is None else self.in_scope(dataset.weights)
         self.scores = {name: self.in_scope(self._edited(values, name)) for name, values in dataset.scores.items()}
-        self.lists = self._lists(scope.per) if scope.per else None
+        self.lists = self.groups(scope.per) if scope.per else None
         self.scored: dict[str, Scored] = {}
         for name in self.scores:
             report_progress("Ranking the rows", len(self.scored) / len(self.scores))
@@ -138,15 +136,6 @@ class Study:
         if self.dataset.weights is not None:
             conditions.append(self.dataset.weights > 0)
         return np.logical_and.reduce(conditions) if conditions else None
-
-    def _lists(self, per: Grouping) -> Groups:
-        lists = self.groups(per)
-        if len(lists.names) > MOST_LISTS:
-            raise Refusal(
-                f"“{per.column}” would make {len(lists.names):,} lists, and Cutline handles up to {MOST_LISTS:,}.",
-                option_hint="If it holds dates, add --per-period day.",
-            )
-        return lists
 
     def _ranked_lists(self, score: str) -> Lists | None:
         values: Floats = self.scores[score]

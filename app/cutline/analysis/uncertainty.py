@@ -1,4 +1,4 @@
-"""How sure the figures are. The intervals at the cut need no slow work; see `metrics.intervals`."""
+"""How sure the figures are. The intervals at the cut need no slow work, so `Snapshot` has them."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -6,9 +6,8 @@ from functools import lru_cache
 from cutline.analysis.content import Figure
 from cutline.analysis.formats import percent, span
 from cutline.analysis.slow import slow
-from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Scored
-from cutline.metrics import Threshold, intervals
+from cutline.metrics import intervals
 from cutline.metrics.intervals import AucEstimate, Interval, Resamples
 
 STEP = "Working out how sure the figures are"
@@ -24,20 +23,6 @@ def with_interval(figure: Figure, interval: Interval | None, write: Callable[[fl
         return figure
     meaning = f"Other cases of the same kind would give another figure: the true one is {likely(interval, write)}"
     return figure._replace(meaning=f"{figure.meaning} {meaning} (95% interval).", detail=likely(interval, write))
-
-
-def has_fixed_size(snapshot: Snapshot) -> bool:
-    return not isinstance(snapshot.settings.cut, Threshold)
-
-
-def precision_interval(snapshot: Snapshot) -> Interval | None:
-    ranking, fixed_size = snapshot.scored.ranking, has_fixed_size(snapshot)
-    return intervals.precision_interval(ranking, snapshot.place, snapshot.weight, fixed_size=fixed_size)
-
-
-def recall_interval(snapshot: Snapshot) -> Interval | None:
-    ranking, fixed_size = snapshot.scored.ranking, has_fixed_size(snapshot)
-    return intervals.recall_interval(ranking, snapshot.place, snapshot.weight, fixed_size=fixed_size)
 
 
 @slow(STEP)

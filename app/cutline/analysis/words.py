@@ -1,9 +1,9 @@
 """The user's own words for the two outcomes, fitted into sentences."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cutline.analysis import formats
+from cutline.data import wording
 
 YES = {"1", "1.0", "yes", "y", "true", "t"}
 NO = {"0", "0.0", "no", "n", "false", "f"}
@@ -48,13 +48,7 @@ LONGEST_NAME = 28
 
 def shortened(text: str, longest: int = LONGEST_NAME) -> str:
     """A name of the user's, on one line and short enough for a sentence."""
-    text = " ".join(text.split())
-    return text if len(text) <= longest else text[: longest - 1] + "…"
-
-
-def listed(names: Sequence[str], most: int = 12) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(shortened, names[:most])) + more
+    return wording.shortened(text, longest)
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,10 @@ from datetime import date
 from functools import reduce
 
 from cutline.analysis import formats
-from cutline.analysis.columns import (
-    BLANK,
-    DateFilter,
-    Filter,
-    RangeFilter,
-    ValueFilter,
-    column_named,
-    narrowed,
-    values_of,
-)
-from cutline.analysis.words import listed
+from cutline.analysis.columns import BLANK, DateFilter, Filter, RangeFilter, ValueFilter, narrowed, values_of
 from cutline.data import Dataset, Kind
 from cutline.data.refusal import Refusal
+from cutline.data.wording import listed
 
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -47,17 +38,20 @@ def _parts(condition: str, dataset: Dataset) -> tuple[str, str, str]:
         raise Refusal(f"“{condition}” is not a condition.", option_hint=hint)
     names = {column.casefold() for column in dataset.columns}
     sign = next((sign for sign in signs if condition[: sign.start()].strip().casefold() in names), signs[0])
-    return column_named(dataset, condition[: sign.start()]), sign[0], condition[sign.end() :].strip()
+    return dataset.column_named(condition[: sign.start()]), sign[0], condition[sign.end() :].strip()
 
 
 def _spelled(dataset: Dataset, column: str, values: list[str]) -> tuple[str, ...]:
     """As the file spells them."""
     codes, texts = values_of(dataset, column)
     texts += (BLANK,) * bool((codes < 0).any())
-    spellings = {text.casefold(): text for text in reversed(texts)}
+    spellings: dict[str, str] = {}
+    for text in texts:
+        spellings.setdefault(text.casefold(), text)
     for value in values:
         if (value.casefold() or BLANK) not in spellings:
-            raise Refusal(f"No row has {column} = {value or BLANK}. The values there are: {listed(texts)}.")
+            there = listed([*spellings.values()])
+            raise Refusal(f"No row has {column} = {value or BLANK}. The values there are: {there}.")
     return tuple(dict.fromkeys(spellings[value.casefold() or BLANK] for value in values))
 
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 LONGEST_SHOWN = 60
 
 
-def shortened(text: str) -> str:
-    text = " ".join(text[: 4 * LONGEST_SHOWN].split())
-    return text if len(text) <= LONGEST_SHOWN else text[: LONGEST_SHOWN - 3] + "..."
+def shortened(text: str, longest: int = LONGEST_SHOWN) -> str:
+    """On one line, and at most `longest` characters."""
+    text = " ".join(text.split(maxsplit=longest))
+    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def quoted(text: str) -> str:

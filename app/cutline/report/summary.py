@@ -7,7 +7,6 @@ from cutline.analysis.figures_json import figures_with_intervals, score_figures
 from cutline.analysis.findings import findings
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics import topics
-from cutline.analysis.uncertainty import has_fixed_size
 
 
 def basic_summary(snapshot: Snapshot) -> dict[str, Any]:
@@ -17,10 +16,7 @@ def basic_summary(snapshot: Snapshot) -> dict[str, Any]:
 
 def summary(snapshot: Snapshot) -> dict[str, Any]:
     """The basic summary with intervals, what each topic adds, and the findings."""
-    fixed_size = has_fixed_size(snapshot)
-    result = _summary(
-        snapshot, lambda view: figures_with_intervals(view.scored, view.place, view.weight, fixed_size=fixed_size)
-    )
+    result = _summary(snapshot, figures_with_intervals)
     for topic in topics():
         topic.add_to_summary(snapshot, result)
     return result | {"findings": [{"code": finding.code, "text": finding.text} for finding in findings(snapshot)]}

@@ -35,7 +35,7 @@ def below_chance(snapshot: Snapshot) -> list[Finding]:
 def strong_auc_weak_top(snapshot: Snapshot) -> list[Finding]:
     """The list is far from the best possible; or short of it, and also of what this AUC usually brings."""
     matrix, auc = snapshot.matrix, snapshot.scored.areas.roc_auc
-    if auc is None or auc < STRONG_AUC or (ends := uncertainty.precision_interval(snapshot)) is None:
+    if auc is None or auc < STRONG_AUC or (ends := snapshot.precision_interval) is None:
         return []
     place, known = snapshot.place, matrix.tp + matrix.fp
     at_most = ends[1] * known

@@ -16,7 +16,6 @@ from cutline.analysis.grouping.split import MOST_RESAMPLED, Split, at_cut, avera
 from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.words import LONGEST_NAME, shortened
-from cutline.metrics import Threshold
 from cutline.metrics.arrays import Floats, Ints
 from cutline.metrics.groups import AtCut
 from cutline.metrics.intervals import Interval, Z
@@ -113,8 +112,8 @@ class GroupFigures:
     @cached_property
     def precision(self) -> Series:
         meaning = f"Of its cases above the cut with an outcome, the share that {self._words.did()}.{LIKELY}"
-        snapshot, is_threshold = self.snapshot, isinstance(self.snapshot.settings.cut, Threshold)
-        z = Z if is_threshold else precision_z(snapshot.scored.ranking, snapshot.place, self._weight)
+        snapshot = self.snapshot
+        z = precision_z(snapshot.scored.ranking, snapshot.place, self._weight) if snapshot.has_fixed_size else Z
         return Series("Precision", meaning, percent, *self.at_cut.precision(z))
 
     @cached_property

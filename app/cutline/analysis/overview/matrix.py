@@ -7,7 +7,7 @@ from cutline.analysis.content import Figure, Table
 from cutline.analysis.formats import count, measure, percent, times
 from cutline.analysis.listing import Cell
 from cutline.analysis.snapshot import Snapshot
-from cutline.analysis.uncertainty import precision_interval, recall_interval, with_interval
+from cutline.analysis.uncertainty import with_interval
 from cutline.metrics import NEGATIVE, NO_OUTCOME, POSITIVE
 from cutline.metrics.arrays import ratio
 
@@ -89,8 +89,8 @@ def rates(snapshot: Snapshot, *, with_intervals: bool = True) -> tuple[Figure, .
         Figure(name, text, reason if text.value is None else meaning) for name, text, meaning, reason in explained
     )
     if with_intervals:
-        precision = with_interval(precision, precision_interval(snapshot))
-        recall = with_interval(recall, recall_interval(snapshot))
+        precision = with_interval(precision, snapshot.precision_interval)
+        recall = with_interval(recall, snapshot.recall_interval)
     return precision, recall, *others
 
 

@@ -55,7 +55,7 @@ def _for_list(snapshot: Snapshot, instead: str = "") -> Lead:
         f"For a list, this share (precision) is what counts. It is blind to the {count(snapshot.matrix.fn)} below the "
         f"cut that {snapshot.words.did(snapshot.matrix.fn)}."
     )
-    sentence = headline(snapshot, uncertainty.precision_interval(snapshot))
+    sentence = headline(snapshot, snapshot.precision_interval)
     return Lead(sentence, instead or (blind_spot if snapshot.matrix.fn and snapshot.matrix.size else ""))
 
 
@@ -66,7 +66,7 @@ def _for_threshold(snapshot: Snapshot) -> Lead:
     return Lead(
         f"Your cut ({cutting.name(snapshot)}) finds {count(matrix.tp)} of the {count(matrix.tp + matrix.fn)} that "
         f"{snapshot.words.did(matrix.tp + matrix.fn)} ({percent(matrix.recall)}, "
-        f"{uncertainty.likely(uncertainty.recall_interval(snapshot))}), with {plural(matrix.fp, 'false alarm')}.",
+        f"{uncertainty.likely(snapshot.recall_interval)}), with {plural(matrix.fp, 'false alarm')}.",
         "For a threshold, the share found (recall) is what counts. It is blind to the workload: flagging everything "
         "finds 100%.",
     )

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from typing import Any, get_args
 
-from cutline.analysis.columns import column_named
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.choose import finding_a_cut, record
 from cutline.analysis.topics.choose.goals import GOALS, LARGEST_AMOUNT, NEEDS, Aim
@@ -79,9 +78,9 @@ def _split(options: Namespace, dataset: Dataset) -> Split | None:
         return None
     column, _, value = (text, "", "") if text in dataset.columns else text.partition("=")
     if options.split_column:
-        return ColumnSplit(column_named(dataset, column), value or None)
+        return ColumnSplit(dataset.column_named(column), value or None)
     try:
-        return DateSplit(column_named(dataset, column), value.strip() or None)
+        return DateSplit(dataset.column_named(column), value.strip() or None)
     except ValueError:
         raise Refusal(f"“{value}” is not a date such as 2026-03-31.") from None
 

@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.classes.targets import Options, choosing, score_columns, targets_of
-from cutline.analysis.words import listed
 from cutline.data import Refusal
 from cutline.data.values.outcomes import value_key
+from cutline.data.wording import listed
 
 
 def add_options(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import get_args
 
-from cutline.analysis.columns import Grouping, Period, column_named
+from cutline.analysis.columns import Grouping, Period
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.groups.options import GroupOptions
 from cutline.data.refusal import Refusal
@@ -20,5 +20,5 @@ def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
         if options.by_period:
             raise Refusal("--by-period needs a column of dates.", option_hint="Name it with --by COL.")
         return snapshot
-    by = Grouping(column_named(snapshot.study.dataset, options.by), options.by_period)
+    by = Grouping(snapshot.study.dataset.column_named(options.by), options.by_period)
     return snapshot.but(options=snapshot.settings.having(GroupOptions(by)).options)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import get_args
 
-from cutline.analysis.columns import Period, column_named
+from cutline.analysis.columns import Period
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.over_time.options import TimeOptions
 
@@ -16,6 +16,6 @@ def add_options(parser: ArgumentParser) -> None:
 
 def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
     chosen = snapshot.settings.of(TimeOptions)
-    column = chosen.column if options.over_time is None else column_named(snapshot.study.dataset, options.over_time)
+    column = chosen.column if options.over_time is None else snapshot.study.dataset.column_named(options.over_time)
     chosen = TimeOptions(column, options.period or chosen.period)
     return snapshot.but(options=snapshot.settings.having(chosen).options)

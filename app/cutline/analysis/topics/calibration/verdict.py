@@ -1,7 +1,7 @@
 """The scores against the outcomes: the answer, and the figures that sum up the gap."""
 
 from cutline.analysis.content import Figure, Section
-from cutline.analysis.formats import Number, count, measure, percent, score, times
+from cutline.analysis.formats import PENDING, Number, count, measure, percent, score, times
 from cutline.analysis.offers import offer
 from cutline.analysis.overview.figures import base_rate
 from cutline.analysis.slow import if_ready
@@ -15,7 +15,6 @@ from cutline.metrics.calibration import Tail, calibration_error
 from cutline.metrics.intervals.evidence import observed
 
 FEW = 100  # observations of the rarer outcome, below which only a gross misfit shows
-PENDING = "…"
 
 
 def section(snapshot: Snapshot) -> Section:

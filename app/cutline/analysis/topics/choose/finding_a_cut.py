@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cutline.analysis import cutting, formats
 from cutline.analysis.content import Section, Table
-from cutline.analysis.formats import UNDEFINED, Number, count, measure, percent
+from cutline.analysis.formats import PENDING, UNDEFINED, count, measure, percent
 from cutline.analysis.slow import NotReady
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.choose.charts import decision_chart, goal_chart
@@ -14,8 +14,6 @@ from cutline.analysis.topics.choose.search import Best, best, is_per_list
 from cutline.analysis.topics.choose.splits import choosing_rows, rows_of
 from cutline.analysis.words import shortened
 from cutline.metrics import Confusion, Cut, Threshold
-
-PENDING = Number("…", None)
 
 
 def section(snapshot: Snapshot) -> Section:

@@ -19,10 +19,11 @@ from cutline.analysis.topics.choose.options import (
     RandomSplit,
     Split,
 )
-from cutline.analysis.words import listed, shortened
+from cutline.analysis.words import shortened
 from cutline.data import Dataset
 from cutline.data.guessing.names import mentions
 from cutline.data.refusal import Refusal
+from cutline.data.wording import listed
 from cutline.metrics.arrays import Flags
 from cutline.metrics.splitting import held_out, held_out_counts
 

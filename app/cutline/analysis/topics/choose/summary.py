@@ -12,7 +12,6 @@ from cutline.analysis.topics.choose.goals import GOALS, NEEDS, Aim, value_of, yo
 from cutline.analysis.topics.choose.options import Choosing
 from cutline.analysis.topics.choose.search import best, is_per_list
 from cutline.analysis.topics.choose.splits import Parts, choosing_rows, parts
-from cutline.analysis.uncertainty import has_fixed_size
 from cutline.metrics import Cut, Threshold, Top, TopShare
 from cutline.metrics.benefit import net_benefit
 
@@ -68,11 +67,6 @@ def _candidate(rows: Snapshot, aim: Aim) -> dict[str, Any] | None:
 def _split_figures(sides: Parts) -> dict[str, Any]:
     locked = record.locked(sides)
     cut = (locked or record.next_trial(sides)).rule.cut
-
-    def figures(part: Snapshot) -> dict[str, Any]:
-        part = part.but(cut=cut)
-        return figures_with_intervals(part.scored, part.place, part.weight, fixed_size=has_fixed_size(part))
-
     return {
         "by": asdict(sides.split),
         "development_rows": sides.development.scored.ranking.rows,
@@ -80,8 +74,8 @@ def _split_figures(sides: Parts) -> dict[str, Any]:
         "cut": _cut(cut),
         "locked": locked is not None,
         "cuts_tried": record.times_tried(sides)[0],
-        "development": figures(sides.development),
-        "test": figures(sides.test) if record.revealed(sides) else None,
+        "development": figures_with_intervals(sides.development.but(cut=cut)),
+        "test": figures_with_intervals(sides.test.but(cut=cut)) if record.revealed(sides) else None,
     }
 
 

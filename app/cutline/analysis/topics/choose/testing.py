@@ -173,4 +173,4 @@ def _chart(development: Snapshot, test: Snapshot | None) -> Chart:
 
 
 def _intervals(part: Snapshot) -> tuple[tuple[float, float] | None, tuple[float, float] | None]:
-    return uncertainty.precision_interval(part), uncertainty.recall_interval(part)
+    return part.precision_interval, part.recall_interval

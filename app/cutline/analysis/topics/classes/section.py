@@ -8,17 +8,17 @@ import numpy as np
 from cutline.analysis import cutting
 from cutline.analysis.charts import Axis, Chart, Ink, Line, Mark
 from cutline.analysis.content import Section, Table
-from cutline.analysis.formats import Number, count, measure, percent
+from cutline.analysis.formats import PENDING, count, measure, percent
 from cutline.analysis.overview.curves import WHOLE, drawn_precision
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.classes.figures import RATES, Figures, Rates, figures_of
 from cutline.analysis.topics.classes.ranked import OneVersusRest, Ranked, ranked_of
 from cutline.analysis.topics.classes.targets import Options, Targets, targets_of
-from cutline.analysis.words import listed, shortened
+from cutline.analysis.words import shortened
 from cutline.data import Refusal
+from cutline.data.wording import listed
 
 MOST_CURVES = 8
-PENDING = Number("…", None)
 HEADINGS = "ROC AUC", "Avg. precision", "Precision", "Recall", "F1"
 WRITERS = measure, measure, percent, percent, measure
 MEANINGS = (
@@ -83,7 +83,7 @@ def _notes(snapshot: Snapshot, targets: Targets, figures: Figures) -> Iterator[s
     if snapshot.study.scope.edits:
         yield f"Changed outcomes count only for “{shortened(targets.open)}”."
     if targets.kind == "class" and (unscored := [name for name in targets.names if name not in dict(targets.scores)]):
-        yield f"Not in the averages, for want of a score column: {listed(unscored, 4)}."
+        yield f"Not in the averages, for want of a score column: {listed(unscored, most=4)}."
     if any(None in rates.values() for rates in figures.each):
         yield "A dash is undefined, and is left out of the macro and weighted averages."
 

@@ -43,7 +43,7 @@ def _figures_of(view: Snapshot) -> tuple[str, ...]:
         score_name(view, scored.name),
         count(matrix.tp),
         percent(matrix.precision),
-        span(uncertainty.precision_interval(view)),
+        span(view.precision_interval),
         percent(matrix.recall),
         measure(scored.areas.roc_auc),
         span(estimate.interval, measure) if estimate else "…",

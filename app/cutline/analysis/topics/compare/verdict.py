@@ -2,7 +2,7 @@
 
 from cutline.analysis import cutting
 from cutline.analysis.content import Figure
-from cutline.analysis.formats import UNDEFINED, Number, count, measure, percent
+from cutline.analysis.formats import PENDING, UNDEFINED, Number, count, measure, percent
 from cutline.analysis.slow import if_ready
 from cutline.analysis.topics.compare.duel import Duel, found
 from cutline.analysis.topics.compare.leads import Leads
@@ -10,7 +10,6 @@ from cutline.analysis.uncertainty import likely
 from cutline.metrics.arrays import ratio
 from cutline.metrics.intervals import Interval
 
-PENDING = "…"
 SMALLEST_P = 0.001
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.analysis import cutting
 from cutline.analysis.content import Table
-from cutline.analysis.formats import Number, count, measure, percent, plural, span
+from cutline.analysis.formats import PENDING, count, measure, percent, plural, span
 from cutline.analysis.listing import listing_of
 from cutline.analysis.slow import if_ready, report_progress, slow
 from cutline.analysis.snapshot import Snapshot
@@ -23,7 +23,6 @@ from cutline.metrics import NO_OUTCOME, Cut
 from cutline.metrics.audit import AtCut, Audit, Checked, Estimate, moves_with_outcomes
 
 STEP = "Estimating the whole list"
-PENDING = Number("…", None)
 
 
 class Audited(NamedTuple):
