@@ -303,3 +303,11 @@ def test_the_list_says_which_day_it_shows_and_turns_to_the_next(app):
         app.click(button)
         titles.append(ranked.title.text())
     assert titles == [f"List of {day}" for day in ("fri", "mon", "tue", "tue", "mon")]
+
+
+def test_a_threshold_flags_as_many_on_a_score_of_another_scale(app):
+    app.open("passed,a,b\nyes,900,60\nno,700,80\nyes,400,30\nno,100,10\n", scores=("a", "b"))
+    app.choose(app.workspace.cut.kind, "scores from")
+    app.type(app.workspace.cut.box, "650")
+    app.choose(app.workspace.file_bar.score, "b")
+    assert (shown(app)["box"], shown(app)["list"]) == ("60", 2)

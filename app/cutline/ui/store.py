@@ -14,7 +14,7 @@ from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Study
 from cutline.data import Answer, Dataset, load
 from cutline.data.progress import Progress
-from cutline.metrics import Cut
+from cutline.metrics import Cut, Threshold
 from cutline.ui.background import Background
 from cutline.ui.history import History
 from cutline.ui.work import Work
@@ -56,6 +56,14 @@ class Store(QObject):
 
     def step_cut(self, steps: int) -> None:
         self.move_cut(cutting.stepped(self.snapshot, steps))
+
+    def choose_score(self, name: str) -> None:
+        """A threshold means nothing on another scale, so there it gives way to one that flags as many."""
+        now, other = self.snapshot, self.snapshot.but(score=name)
+        scales = {(view.scored.reliability.are_probabilities, view.scored.reliability.span) for view in (now, other)}
+        if isinstance(cut := self.settings.cut, Threshold) and len(scales) > 1 and other.scored.ranking.rows:
+            cut = cutting.of_size(other, now.matrix.size)
+        self.change("choosing the score", score=name, cut=cut)
 
     def reweight(self, negative_weight: float) -> None:
         self.change("the what-if", negative_weight=negative_weight)

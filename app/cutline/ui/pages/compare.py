@@ -21,7 +21,7 @@ HEIGHT = 23  # of the charts and the table together, in rows of the table
 
 class Page(ViewsPage):
     def __init__(self, store: Store) -> None:
-        self.score = Choice("Score to compare", lambda name: store.change("choosing the score", score=name))
+        self.score = Choice("Score to compare", store.choose_score)
         self.rival = Choice("Score to compare it with", self._set_rival)
         self.add = Choice("Add a score", self._add_score)
         self.add.setPlaceholderText("Add a score…")

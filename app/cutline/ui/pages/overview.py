@@ -44,7 +44,7 @@ class Page(QWidget):
                 aucs = {name: each.areas.roc_auc for name, each in store.snapshot.study.scored.items()}
                 reversed_ = {name: auc for name, auc in aucs.items() if auc is not None and auc < 0.5}
                 if reversed_ and store.settings.score not in reversed_:
-                    store.change("choosing the score", score=min(reversed_, key=reversed_.__getitem__))
+                    store.choose_score(min(reversed_, key=reversed_.__getitem__))
                 self.headline.offer_button.setFocus()
             case "ties_at_cut":
                 store.set_options("filtering the list", Showing())

@@ -22,7 +22,7 @@ class FileBar(View):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.name, self.details = label(bold=True), Text(muted=True)
-        self.score = Choice("Score", lambda name: store.change("choosing the score", score=name))
+        self.score = Choice("Score", store.choose_score)
         self.rows, self.change = QPushButton(), QPushButton("Columns…")
         self.rows.setToolTip(tip("Which rows were read, used and left out, and why."))
         self.rows.clicked.connect(self.account_wanted)
