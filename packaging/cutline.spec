@@ -20,9 +20,10 @@ found = Analysis(
     hiddenimports=[*collect_submodules("cutline"), "PySide6.QtOpenGL"],  # imported by name, the last by pyqtgraph
     datas=collect_data_files("cutline") + collect_data_files("cutline_resources"),
     excludes=contents.EXCLUDED_MODULES,
+    noarchive=sys.platform == "win32",  # else each of its two programs holds a copy of every module
 )
 binaries, datas = contents.needed(found.binaries), contents.needed(found.datas)
-licences = notices.write_notices(binaries, datas + found.pure + found.scripts, Path(workpath, "licences"))
+licences = notices.write_notices(binaries, datas + found.graph.make_pure_toc() + found.scripts, Path(workpath, "licences"))
 datas += [(f"cutline_resources/licences/{path.name}", str(path), "DATA") for path in licences]
 write(Path(DISTPATH, NOTICES), notices.as_one_text(licences))
 modules = PYZ(found.pure)
