@@ -1,9 +1,10 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from strategies import negative_weights, rows
+from strategies import Rows, negative_weights, rows
 
 from cutline.analysis import cutting
 from cutline.analysis.listing import Cell, Excerpt
@@ -49,3 +50,10 @@ def test_the_rows_listed_for_a_cell_add_up_to_its_count(rows, k, label):
     assert (above.inside > 0).all()
     assert (below.inside < 1).all()
     assert (rows.labels[above.file_rows] == label).all()
+
+
+@pytest.mark.parametrize(("best", "name"), [(0.9, "score ≥ 0.90009"), (0.0, "score ≥ 0.0001"), (np.inf, "top 0")])
+def test_an_empty_cut_held_as_a_threshold_is_empty_and_reads_so(best, name):
+    snapshot = snapshot_of(Rows(np.array([1, 0]), np.array([best, -1]), None)).but(cut=Top(0))
+    held = snapshot.but(cut=cutting.held_as(snapshot, Threshold))
+    assert (held.matrix.size, cutting.name(held)) == (0, name)

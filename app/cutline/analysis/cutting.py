@@ -10,6 +10,8 @@ from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.words import shortened
 from cutline.metrics import Cut, Place, Threshold, Top, TopShare, place, place_at_row
 
+VISIBLE_STEP = 1e-4  # of a score, which `name` writes to six digits
+
 
 def name(snapshot: Snapshot) -> str:
     """The cut in a few words: top 50, top 1% per week, score ≥ 0.9."""
@@ -63,8 +65,7 @@ def at_row(snapshot: Snapshot, rows: float, in_list: int = 0) -> Cut:
         return Top(cases) if kind is Top else TopShare(cases / (whole or 1))
     if not scored.lists:
         return _threshold_near(snapshot, spot)
-    key = float(np.ravel(spot.key)[in_list])
-    return Threshold((key if rows else math.nextafter(key, -math.inf)) * scored.ranking.sign)
+    return _threshold_at(snapshot, float(np.ravel(spot.key)[in_list]), flagged=rows > 0)
 
 
 def on_curve(snapshot: Snapshot, rows: float) -> Cut:
@@ -94,12 +95,19 @@ def held_as(snapshot: Snapshot, kind: type[Cut]) -> Cut:
     return of_size(snapshot.but(cut=kind(0)), float(f"{snapshot.matrix.size:.12g}"))
 
 
-def _threshold_near(snapshot: Snapshot, spot: Place) -> Threshold:
+def _threshold_near(snapshot: Snapshot, spot: Place) -> Cut:
     """A threshold cannot split a tie, so it goes to the nearer end."""
     return _threshold_through(snapshot, float(spot.through.rows if spot.share >= 0.5 else spot.before.rows))
 
 
-def _threshold_through(snapshot: Snapshot, rows: float) -> Threshold:
-    ranking = snapshot.scored.ranking
-    key = float(place_at_row(ranking, rows).key)
-    return Threshold((key if rows else math.nextafter(key, -math.inf)) * ranking.sign + 0.0)
+def _threshold_through(snapshot: Snapshot, rows: float) -> Cut:
+    return _threshold_at(snapshot, float(place_at_row(snapshot.scored.ranking, rows).key), flagged=rows > 0)
+
+
+def _threshold_at(snapshot: Snapshot, key: float, *, flagged: bool) -> Cut:
+    """One that leaves `key` out lies far enough before it to be written differently. None lies before infinity."""
+    if not flagged:
+        if key == -math.inf:
+            return Top(0)
+        key = min(math.nextafter(key, -math.inf), key - (abs(key) or 1) * VISIBLE_STEP)
+    return Threshold(key * snapshot.scored.ranking.sign + 0.0)

@@ -50,7 +50,7 @@ def percent(share: float | None) -> Number:
     points = abs(share) * 100
     gap = abs(100 - points)
     decimals = _decimals(gap, 1) if 1e-9 < gap < 1 else _decimals(points, 2) if points < 9.95 else 0
-    return Number(f"{share * 100:,.{decimals}f}%", share)
+    return Number(f"{share * 100:z,.{decimals}f}%", share)
 
 
 def measure(value: float | None) -> Number:
@@ -59,7 +59,7 @@ def measure(value: float | None) -> Number:
         return UNDEFINED
     gap = abs(1 - value)
     decimals = _decimals(gap, 1, least=3) if 1e-12 < gap < 0.001 else _decimals(abs(value), 2, least=3)
-    return Number(f"{value * (1 + 1e-15):,.{decimals}f}", value)  # 0.2875 rounds up, as it does by hand
+    return Number(f"{value * (1 + 1e-15):z,.{decimals}f}", value)  # 0.2875 rounds up, as it does by hand
 
 
 def times(value: float | None) -> Number:
@@ -74,7 +74,7 @@ def score(value: float | None, digits: int = 4) -> Number:
     if value and not 1e-5 <= abs(value) < 1e12:
         return Number(f"{value:.{digits}g}", value)
     least = _decimals(1 - value, 2) if 0.999 < value < 1 else 0
-    return Number(_trimmed(value + 0.0, _decimals(abs(value), digits, least)), value)
+    return Number(_trimmed(value, _decimals(abs(value), digits, least)), value)
 
 
 def exact(value: float) -> str:
@@ -89,7 +89,12 @@ def span(ends: tuple[float, float] | None, write: Callable[[float], str] = perce
 
 def plural(number: float, noun: str) -> str:
     """1 row, 2 rows."""
-    return f"{count(number)} {noun}{'' if count(number) == '1' else 's'}"
+    return f"{count(number)} {agreeing(number, noun, f'{noun}s')}"
+
+
+def agreeing(number: float, one: str, several: str) -> str:
+    """The word that goes with a count as it is written."""
+    return one if count(number) == "1" else several
 
 
 def parse(text: str) -> float:
@@ -120,5 +125,5 @@ def _decimals(size: float, digits: int, least: int = 0) -> int:
 
 
 def _trimmed(value: float, decimals: int) -> str:
-    text = f"{value:,.{decimals}f}"
+    text = f"{value:z,.{decimals}f}"
     return text.rstrip("0").rstrip(".") if decimals else text

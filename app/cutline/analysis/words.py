@@ -75,6 +75,13 @@ class Words:
     def negatives(self) -> str:
         return f"cases that {self.did_not()}"
 
+    def positive_cases(self, cases: float) -> str:
+        """1 case that passed, 7 cases that passed."""
+        return f"{formats.plural(cases, 'case')} that {self.did(cases)}"
+
+    def negative_cases(self, cases: float) -> str:
+        return f"{formats.plural(cases, 'case')} that {self.did_not(cases)}"
+
     def did(self, cases: float = 2) -> str:
         """What so many positive cases did: passed, were hired, were “closed”, had y = 1."""
         name = self._name
@@ -106,4 +113,4 @@ class Words:
 
 
 def _were(cases: float) -> str:
-    return "was" if formats.count(cases) == "1" else "were"
+    return formats.agreeing(cases, "was", "were")

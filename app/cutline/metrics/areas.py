@@ -57,17 +57,22 @@ class Areas:
             after.append(_precision_series(gain, step.tp, step.fp))
             before.append(_precision_series(gain, step.tp_before, step.fp_before))
         self._after, self._before = (lru_cache(4)(partial(_precision_sum, np.hstack(ends))) for ends in (after, before))
-        self.roc_auc = ratio(pairs_in_order, self._positives * negatives)
+        self.roc_auc = _share(pairs_in_order, self._positives * negatives)
         """The chance that a positive outranks a negative, ties counting half. No weight on negatives moves it."""
 
     def average_precision(self, negative_weight: float = 1.0) -> float | None:
         """The sum, over distinct scores, of the recall gained times the precision there."""
-        return ratio(self._after(negative_weight), self._positives)
+        return _share(self._after(negative_weight), self._positives)
 
     def trapezoid_pr_area(self, negative_weight: float = 1.0) -> float | None:
         """The area of trapezoids through the same points, starting from recall 0 and precision 1."""
         both_ends = self._after(negative_weight) + self._before(negative_weight)
-        return ratio(both_ends / 2, self._positives)
+        return _share(both_ends / 2, self._positives)
+
+
+def _share(part: float, whole: float) -> float | None:
+    """Rounding in a sum of weights must not carry it past 1."""
+    return ratio(min(part, whole), whole)
 
 
 def _precision_series(gain: Floats, tp: Floats, fp: Floats) -> Floats:

@@ -13,6 +13,7 @@ from cutline.metrics.lists import Lists
 from cutline.metrics.ranking import Ranking
 
 LOOKUPS_AT_ONCE = 1 << 16
+MERIT_BITS = 42  # merits that differ by less than about 2e-13 of a perfect cut's are equal
 
 
 class Candidates(Protocol):
@@ -88,6 +89,7 @@ def best_cut(candidates: Candidates, merit: Merit, watch: Callable[[int], object
     about to be, and may raise to stop the work.
     """
     best, best_at, looked_at = UNMET, 0, 0
+    merit = _rounded(merit, candidates)
     ranges = [np.array([[0], [candidates.last]])]
     while ranges:
         firsts, lasts = ranges.pop()
@@ -113,3 +115,10 @@ def best_cut(candidates: Candidates, merit: Merit, watch: Callable[[int], object
         stride = LOOKUPS_AT_ONCE // candidates.parts
         ranges += [left[:, start : start + stride] for start in range(0, left.shape[1], stride)]
     return None if best == UNMET else candidates.cut(best_at)
+
+
+def _rounded(merit: Merit, candidates: Candidates) -> Merit:
+    """So that the rounding in sums of weights does not make a longer cut seem better than one that is as good."""
+    perfect = float(merit(candidates.flagged(np.array([candidates.last]))[0], np.zeros(1), np.zeros(1))[0])
+    step = math.ldexp(1, math.frexp(max(perfect, 1e-100))[1] - MERIT_BITS)
+    return lambda *flagged: np.rint(merit(*flagged) / step)

@@ -48,5 +48,5 @@ def chance_gap(first_cases: float, second_cases: float) -> float:
 
 
 def _widest(values: Floats, first: Floats, second: Floats) -> Gap:
-    at = int(np.abs(first - second).round(12).argmax())
+    at = int(np.where(first + second > 0, np.abs(first - second).round(12), -1).argmax())
     return Gap(float(values[at]), float(first[at]), float(second[at]))

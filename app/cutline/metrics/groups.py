@@ -101,7 +101,8 @@ class Grouped:
         for moment in self._moments[-2::-1]:
             total *= factor
             total += moment
-        return ratios(sums_by(self._group_of_run, total * precision, len(self.pairs)), self.whole.positives)
+        sums = sums_by(self._group_of_run, total * precision, len(self.pairs))
+        return ratios(np.minimum(sums, self.whole.positives), self.whole.positives)
 
     def weights_for_common_base_rate(self, negative_weight: float = 1.0) -> Floats:
         """The weight on each group's negatives that gives it the base rate of all the groups together."""

@@ -92,3 +92,8 @@ class Confusion:
     def splits_tie(self) -> bool:
         """Whether the way that equal scores are ordered would change the matrix."""
         return self.worst != self.best
+
+    @property
+    def luck_decides_hits(self) -> bool:
+        """Whether it would change the positives found."""
+        return self.worst.tp != self.best.tp

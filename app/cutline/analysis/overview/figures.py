@@ -1,7 +1,7 @@
 """The main figures, each explained with this file's numbers."""
 
 from cutline.analysis.content import Figure
-from cutline.analysis.formats import count, measure, percent
+from cutline.analysis.formats import count, measure, percent, plural
 from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.uncertainty import auc_estimate, average_precision_interval, with_interval
@@ -47,7 +47,7 @@ def base_rate(snapshot: Snapshot) -> Figure:
     matrix = snapshot.matrix
     positives, known = matrix.tp + matrix.fn, matrix.tp + matrix.fn + matrix.fp + matrix.tn
     meaning = (
-        f"{count(positives)} of the {count(known)} cases with an outcome {snapshot.words.did(positives)}. "
+        f"{count(positives)} of the {plural(known, 'case')} with an outcome {snapshot.words.did(positives)}. "
         "This is what picking at random achieves."
     )
     return Figure("Base rate", percent(snapshot.base_rate), meaning if known else "No case has an outcome.")
@@ -60,6 +60,8 @@ def brier(snapshot: Snapshot) -> Figure:
         f"rate as its score gets {measure(rate * (1 - rate))}."
     )
     reason = "It needs scores that are probabilities: from 0 to 1, with higher meaning more likely."
+    if snapshot.base_rate is None:
+        reason = "No case has an outcome."
     return Figure("Brier score", measure(value), reason if value is None else meaning)
 
 

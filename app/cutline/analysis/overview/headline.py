@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutline.analysis import cutting
-from cutline.analysis.formats import count, percent, span
+from cutline.analysis.formats import agreeing, count, percent, span
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.groups.spread import spread_note
 from cutline.analysis.uncertainty import likely
@@ -27,7 +27,7 @@ def headline(snapshot: Snapshot, interval: Interval | None = None) -> str:
         return f"None of {picked} has an outcome."
     among = f" of the {count(matrix.tp + matrix.fp)} with an outcome" if matrix.no_outcome else ""
     return (
-        f"{'About ' if matrix.splits_tie else ''}{count(matrix.tp)} of {picked} {snapshot.words.did(matrix.tp)} "
+        f"{'About ' if matrix.luck_decides_hits else ''}{count(matrix.tp)} of {picked} {snapshot.words.did(matrix.tp)} "
         f"({percent(matrix.precision)}{among}{f', {likely(interval)}' if interval else ''}). "
         f"Picking at random finds {count(_found_at_random(snapshot))}."
     )
@@ -42,14 +42,16 @@ def _found_at_random(snapshot: Snapshot) -> float:
 def notes(snapshot: Snapshot) -> tuple[str, ...]:
     """What the headline leaves uncertain."""
     matrix, said = snapshot.matrix, []
-    if matrix.splits_tie:
+    if matrix.luck_decides_hits:
         said.append(
             f"The cut falls among equal scores: depending on which are taken, {count(matrix.worst.tp)} to "
             f"{count(matrix.best.tp)} {snapshot.words.did()} ({span(matrix.precision_tie_range)})."
         )
+    elif matrix.splits_tie and (ends := matrix.precision_tie_range) and ends[0] != ends[1]:
+        said.append(f"The cut falls among equal scores: depending on which are taken, the share is {span(ends)}.")
     if matrix.no_outcome:
         said.append(
-            f"{count(matrix.no_outcome)} above the cut {'has' if matrix.no_outcome == 1 else 'have'} no outcome, "
+            f"{count(matrix.no_outcome)} above the cut {agreeing(matrix.no_outcome, 'has', 'have')} no outcome, "
             f"so the true share could be anything from {span(matrix.precision_bounds)}."
         )
     return tuple(filter(None, [*said, spread_note(snapshot)]))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cutline.analysis import cutting
 from cutline.analysis.content import Figure, Table
-from cutline.analysis.formats import count, measure, percent, times
+from cutline.analysis.formats import agreeing, count, measure, percent, plural, times
 from cutline.analysis.listing import Cell
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.uncertainty import with_interval
@@ -36,7 +36,7 @@ def cells(snapshot: Snapshot) -> dict[Cell, CellFigure]:
     for label, outcome in outcome_names(snapshot).items():
         total = columns[label][0][0] + columns[label][1][0]
         for flagged, (cases, name, term) in zip((True, False), columns[label], strict=True):
-            meaning = f"{count(cases)} of the {count(total)} cases with {outcome} are "
+            meaning = f"{count(cases)} of the {plural(total, 'case')} with {outcome} {agreeing(cases, 'is', 'are')} "
             meaning += f"{'above' if flagged else 'below'} the cut{f' ({term})' if term else ''}."
             result[Cell(label, flagged)] = CellFigure(count(cases), percent(ratio(cases, total)), name, meaning)
     return result
@@ -45,24 +45,24 @@ def cells(snapshot: Snapshot) -> dict[Cell, CellFigure]:
 def rates(snapshot: Snapshot, *, with_intervals: bool = True) -> tuple[Figure, ...]:
     matrix, words = snapshot.matrix, snapshot.words
     tp, fp, empty = count(matrix.tp), count(matrix.fp), "No case with an outcome is above the cut."
-    no_positives = f"There are no {words.positives}."
+    picked, no_positives = plural(matrix.tp + matrix.fp, "case"), f"There are no {words.positives}."
     explained = [
         (
             "Precision",
             percent(matrix.precision),
-            f"Of the {count(matrix.tp + matrix.fp)} cases above the cut with an outcome, {tp} {words.did(matrix.tp)}.",
+            f"Of the {picked} above the cut with an outcome, {tp} {words.did(matrix.tp)}.",
             empty,
         ),
         (
             "Recall",
             percent(matrix.recall),
-            f"The cut finds {tp} of all {count(matrix.tp + matrix.fn)} {words.positives}.",
+            f"The cut finds {tp} of the {words.positive_cases(matrix.tp + matrix.fn)}.",
             no_positives,
         ),
         (
             "False-alarm rate",
             percent(matrix.false_positive_rate),
-            f"{fp} of all {count(matrix.fp + matrix.tn)} {words.negatives} are above the cut (false-positive rate).",
+            f"The cut takes {fp} of the {words.negative_cases(matrix.fp + matrix.tn)} (false-positive rate).",
             f"There are no {words.negatives}.",
         ),
         (

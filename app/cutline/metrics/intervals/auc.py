@@ -26,7 +26,6 @@ def auc_estimate(ranking: Ranking, auc: float | None) -> AucEstimate:
     """For a ranking and its `Areas.roc_auc`, in one pass over the positives."""
     if auc is None:
         return AucEstimate(None, None)
-    auc = min(max(auc, 0.0), 1.0)
     sizes = [float(evidence(ranking, ladder, ladder.total).observations) for ladder in ranking.ladders[:2]]
     error = _standard_error(ranking, auc)
     return AucEstimate(error, single(auc_interval(auc, error or 0.0, *sizes)))

@@ -26,7 +26,8 @@ class Resamples:
         self._tp, self._fp = flagged.positives, flagged.negatives
 
         def draw(cases: Evidence) -> Floats:
-            shape = cases.observations.reshape(-1, 1)
+            # numpy draws by another method on each side of 1, so the rounding in a sum of weights must not show.
+            shape = cases.observations.round(6).reshape(-1, 1)
             return np.asarray(random.standard_gamma(shape, (len(shape), resamples)) * np.reshape(cases.grain, (-1, 1)))
 
         def stretches(ladder: Ladder, ends: Floats) -> Evidence:

@@ -40,7 +40,7 @@ def answer(rows: Snapshot, aim: Aim, found: Best | None) -> str:
     if not matrix.size:
         return "No cut pays for itself: reviewing none is best." if aim.goal == "value" else "That allows no review."
     cut = cutting.name(rows.but(cut=found.cut)) if is_per_list(rows) or aim.goal == "reviews" else ""
-    result = f"{'about ' if matrix.splits_tie else ''}{count(matrix.tp)} {words.did(matrix.tp)}"
+    result = f"{'about ' if matrix.luck_decides_hits else ''}{count(matrix.tp)} {words.did(matrix.tp)}"
     match aim.goal:
         case "value":
             yours = count(value_of(rows.matrix, aim.costs))

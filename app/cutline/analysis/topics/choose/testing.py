@@ -86,7 +86,7 @@ def _result(development: Snapshot, test: Snapshot) -> str:
         return f"On the test rows, no case with an outcome is above the cut ({cutting.name(test)})."
     against = f", against {before} in development" if before.value is not None else ""
     return (
-        f"On the test rows, {'about ' if matrix.splits_tie else ''}{count(matrix.tp)} of the "
+        f"On the test rows, {'about ' if matrix.luck_decides_hits else ''}{count(matrix.tp)} of the "
         f"{count(matrix.tp + matrix.fp)} picked {'with an outcome ' if matrix.no_outcome else ''}"
         f"{test.words.did(matrix.tp)}: {percent(matrix.precision)}{against}."
     )
@@ -112,8 +112,8 @@ def _figures(sides: Parts, test: Snapshot | None) -> tuple[Figure, ...]:
     if test is None:
         return *(Figure(name, HIDDEN, "It is shown once the cut is locked and revealed.") for name in names), tries
     matrix, words = test.matrix, test.words
-    precision = f"Of the {count(matrix.tp + matrix.fp)} test cases picked with an outcome, {count(matrix.tp)} "
-    recall = f"The cut finds {count(matrix.tp)} of the {count(matrix.tp + matrix.fn)} test {words.positives}."
+    precision = f"Of the {plural(matrix.tp + matrix.fp, 'test case')} picked with an outcome, {count(matrix.tp)} "
+    recall = f"The cut finds {count(matrix.tp)} of the {words.positive_cases(matrix.tp + matrix.fn)} in the test rows."
     right, found = (uncertainty.likely(ends) for ends in _intervals(test))
     return (
         Figure(names[0], percent(matrix.precision), f"{precision}{words.did(matrix.tp)}.", right),

@@ -23,7 +23,7 @@ def figures_table(views: list[Snapshot]) -> Table:
     names, meanings = zip(
         ("Score", ""),
         ("Found", f"The {words.positives} above the cut."),
-        ("Precision", f"The share of the picked cases that {words.did()}. Picking at random gets {base_rate}."),
+        ("Precision", f"The share of the picked cases that {words.did()}. Picking at random gets the base rate."),
         likely,
         ("Recall", f"The share found of all the {words.positives}."),
         ("ROC AUC", "How often the score puts two cases with different outcomes in the right order."),
@@ -32,7 +32,9 @@ def figures_table(views: list[Snapshot]) -> Table:
         ("Brier score", "How far scores that are probabilities lie from what happened: 0 is perfect."),
         strict=True,
     )
-    title = f"Each score’s {cutting.name(views[0])}, at a base rate of {base_rate}"
+    title = f"Each score’s {cutting.name(views[0])}"
+    if base_rate.value is not None:
+        title += f", at a base rate of {base_rate}"
     return Table(title, names, [_figures_of(view) for view in views], meanings)
 
 

@@ -85,7 +85,7 @@ def _lead(duel: Duel) -> Figure:
 
 def _overlap(duel: Duel) -> Figure:
     both, size = if_ready(duel.picked_by_both), duel.first.matrix.size
-    meaning = f"How many of the {count(size)} picked cases are the same for the two scores."
+    meaning = "How many of the picked cases are the same for the two scores."
     detail = "" if both is None or not size else f"of {count(size)} ({percent(ratio(both, size))})"
     return Figure("Picked by both", PENDING if both is None else count(both), meaning, detail)
 

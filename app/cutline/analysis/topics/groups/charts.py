@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from cutline.analysis.charts import Axis, Chart, Dots, Ink, Line, Mark, Range, Track
-from cutline.analysis.formats import count, percent
+from cutline.analysis.formats import percent, plural
 from cutline.analysis.grouping.figures import GroupFigures, Series, share_axis_top
 from cutline.analysis.grouping.split import STEP, Split
 from cutline.analysis.overview.curves import WHOLE, curve_marker, drawn_precision
@@ -104,7 +104,7 @@ def comparison_chart(figures: GroupFigures, series: Series, title: str, overall:
         meaning = "The whiskers show where the true value likely lies."
     else:
         ordered = _lowest_first(series.values, present)
-        x = Axis(f"The {count(len(present))} groups by {by}, from the lowest to the highest")
+        x = Axis(f"The {plural(len(present), 'group')} by {by}, from the lowest to the highest")
         mark = Line(np.linspace(0, 1, len(ordered)), series.values[ordered], describe=figures.describe(ordered, series))
         reach = None
         meaning = "A level line would mean that all are alike. Chance alone makes it rise, most where they are small."

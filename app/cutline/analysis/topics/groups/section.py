@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline.analysis import cutting
 from cutline.analysis.content import Figure, Section
-from cutline.analysis.formats import count, measure, percent
+from cutline.analysis.formats import count, measure, percent, plural
 from cutline.analysis.grouping.figures import GroupFigures, Series
 from cutline.analysis.grouping.split import split_of
 from cutline.analysis.overview import figures as overview
@@ -118,7 +118,7 @@ def _figures(figures: GroupFigures) -> tuple[Figure, ...]:
         Figure(
             "Precision at the cut",
             percent(matrix.precision),
-            f"Of the {count(matrix.tp + matrix.fp)} cases above the cut with an outcome, in all the groups together, "
+            f"Of the {plural(matrix.tp + matrix.fp, 'case')} above the cut with an outcome, in all the groups, "
             f"{count(matrix.tp)} {snapshot.words.did(matrix.tp)}.",
         ),
         overview.base_rate(snapshot),

@@ -25,7 +25,7 @@ def coverage_chart(whole: Snapshot, *, with_cut: bool = True) -> Chart:
     def describe(at: int) -> str:
         return (
             f"From {percent(edges[at])} to {percent(edges[at + 1])} of the way down\n"
-            f"{count(known[at])} of {count(cases[at])} have an outcome ({percent(known[at] / cases[at])})"
+            f"With an outcome: {count(known[at])} of {count(cases[at])} ({percent(known[at] / cases[at])})"
         )
 
     def cut_at(share: float) -> Cut:

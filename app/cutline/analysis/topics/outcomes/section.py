@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from cutline.analysis import cutting
 from cutline.analysis.content import Figure, Finding, Section
-from cutline.analysis.formats import count, measure, percent, plural, span
+from cutline.analysis.formats import agreeing, count, measure, percent, plural, span
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.outcomes.charts import bounds_chart, coverage_chart
 from cutline.analysis.topics.outcomes.differences import differences_table, skipped_columns
@@ -34,7 +34,7 @@ def section(snapshot: Snapshot) -> Section:
     remarks = [f"{plural(len(skipped), 'other column')} not compared, since the file is large."] if skipped else []
     if is_weighted(snapshot):
         known, unknown = with_and_without(snapshot)
-        answer = f"{count(unknown)} of {count(known + unknown)} rows have no outcome; the weights stand for them."
+        answer = f"No outcome is known for {count(unknown)} of {plural(known + unknown, 'row')}; the weights stand in."
         note = "That is sound if the rows with an outcome were drawn at random. Below, every row counts once."
         return Section(answer, (note, *remarks), (), (coverage_chart(whole, with_cut=False),), (differences,))
     if whole is not snapshot:
@@ -69,7 +69,7 @@ def _coverage(snapshot: Snapshot) -> str:
     known, unknown = with_and_without(snapshot)
     return (
         f"{'Only ' * (known < unknown)}{count(known)} of {plural(known + unknown, 'case')} "
-        f"({percent(known / (known + unknown))}) {'has' if known == 1 else 'have'} an outcome"
+        f"({percent(known / (known + unknown))}) {agreeing(known, 'has', 'have')} an outcome"
     )
 
 
@@ -80,36 +80,37 @@ def _bounds(whole: Snapshot) -> str:
     if not matrix.no_outcome:
         return f"Every case above the cut ({name}) has one, so its precision is certain; recall and ROC AUC are not."
     return (
-        f"Above the cut ({name}), {count(matrix.no_outcome)} of {count(matrix.size)} have none, so anything from "
+        f"Above the cut ({name}), {count(matrix.no_outcome)} of {count(matrix.size)} "
+        f"{agreeing(matrix.no_outcome, 'has', 'have')} none, so anything from "
         f"{count(matrix.tp)} to {count(matrix.tp + matrix.no_outcome)} {whole.words.did()}."
     )
 
 
 def _figures(snapshot: Snapshot, whole: Snapshot) -> tuple[Figure, ...]:
-    (known, unknown), matrix, did = with_and_without(snapshot), whole.matrix, snapshot.words.did()
+    (known, unknown), matrix, did = with_and_without(snapshot), whole.matrix, snapshot.words.did
     bounds = (
-        f"Of the {count(matrix.size)} above the cut, {count(matrix.tp)} {did} for certain. The low end supposes that "
-        f"none of the {count(matrix.no_outcome)} with no outcome did; the high end, that all of them did."
+        f"Of the {count(matrix.size)} above the cut, {count(matrix.tp)} {did(matrix.tp)} for certain. The low end "
+        f"supposes that none of the {count(matrix.no_outcome)} with no outcome did; the high end, that all of them did."
     )
     return (
         Figure(
             "No outcome",
             count(unknown),
-            f"{count(unknown)} of the {count(known + unknown)} cases with a score. They never count as "
+            f"{count(unknown)} of the {plural(known + unknown, 'case')} with a score. They never count as "
             f"“{snapshot.words.negative}”.",
             f"{percent(unknown / (known + unknown))} of the list",
         ),
         Figure(
             "No outcome above the cut",
             count(matrix.no_outcome),
-            f"{count(matrix.no_outcome)} of the {count(matrix.size)} cases that the cut picks from the whole list.",
+            f"{count(matrix.no_outcome)} of the {plural(matrix.size, 'case')} that the cut picks from the whole list.",
             f"of {count(matrix.size)}",
         ),
         Figure(
             "Precision, known outcomes",
             percent(snapshot.matrix.precision),
-            f"Of the {count(snapshot.matrix.tp + snapshot.matrix.fp)} cases above the cut that have an outcome, "
-            f"{count(snapshot.matrix.tp)} {did}. This is what the other pages show.",
+            f"Of the {plural(snapshot.matrix.tp + snapshot.matrix.fp, 'case')} above the cut with an outcome, "
+            f"{count(snapshot.matrix.tp)} {did(snapshot.matrix.tp)}. This is what the other pages show.",
         ),
         Figure("Precision, worst to best", span(matrix.precision_bounds), bounds),
     )

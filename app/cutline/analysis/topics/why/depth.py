@@ -9,7 +9,7 @@ import numpy as np
 from cutline.analysis import cutting
 from cutline.analysis.charts import Axis, Chart, Ink, Line, Mark, Marker, Range
 from cutline.analysis.content import Section
-from cutline.analysis.formats import count, percent, times
+from cutline.analysis.formats import agreeing, count, percent, times
 from cutline.analysis.overview.curves import FILE_ITSELF
 from cutline.analysis.overview.matrix import rates
 from cutline.analysis.snapshot import Snapshot
@@ -26,13 +26,14 @@ def section(snapshot: Snapshot) -> Section:
     if matrix.precision is None:
         answer = f"No case with an outcome is in {picked(snapshot)}. Drag the cut to the right."
     else:
+        lift = agreeing(matrix.lift or 0, "just", f"{count(matrix.lift)} times")
         answer = (
-            f"In {picked(snapshot)}, {percent(matrix.precision)} {words.did()}: {count(matrix.lift)} times what "
+            f"In {picked(snapshot)}, {percent(matrix.precision)} {words.did()}: {lift} what "
             f"picking at random gets, and {percent(matrix.recall)} of all there are to find."
         )
     half = float(snapshot.scored.ranking.positives.total) / 2
     notes = [
-        f"A longer list finds more. To find half of the {count(2 * half)} {words.positives}, you would review the top "
+        f"A longer list finds more. To find half of the {words.positive_cases(2 * half)}, you would review the top "
         f"{count(_size_finding(snapshot, half))}."
     ]
     if snapshot.scored.lists:

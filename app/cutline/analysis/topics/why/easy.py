@@ -78,7 +78,7 @@ def section(snapshot: Snapshot) -> Section:
         else f"Against all the {words.negatives}, AUC is {measure(auc)}. Guessing gets {measure(0.5)}."
     )
     notes = (
-        f"Of the {count(negatives)} {words.negatives}, the hardest are the {count(share * negatives)} with the best "
+        f"Of the {words.negative_cases(negatives)}, the hardest are the {count(share * negatives)} with the best "
         "scores: they compete for the top of your list. Beating the easy ones counts just as much in the AUC.",
         "Only the hard-negative figures leave any case out.",
     )

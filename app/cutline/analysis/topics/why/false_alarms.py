@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline.analysis.charts import Axis, Bars, Chart, Ink, Line, Range
 from cutline.analysis.content import Section
-from cutline.analysis.formats import count, measure, percent, score
+from cutline.analysis.formats import agreeing, count, measure, percent, plural, score
 from cutline.analysis.overview.curves import TOP_VIEW
 from cutline.analysis.overview.matrix import rates
 from cutline.analysis.overview.reliability import score_marker
@@ -33,20 +33,22 @@ def _answer(snapshot: Snapshot) -> str:
     matrix, auc = snapshot.matrix, snapshot.scored.areas.roc_auc or 0.0
     if matrix.precision is None:
         return f"ROC AUC {measure(auc)} describes the whole list. No case with an outcome is in {picked(snapshot)}."
-    alarms = f"{count(matrix.fp)} false alarm{'' if count(matrix.fp) == '1' else 's'}"
+    alarms = plural(matrix.fp, "false alarm")
     hits = f"{count(matrix.tp)} that {snapshot.words.did(matrix.tp)}"
     if matrix.fp <= matrix.tp:
         return f"ROC AUC is {measure(auc)}, and {picked(snapshot)} holds {hits} against {alarms}."
+    swamped = f"{picked(snapshot)}, {alarms} {agreeing(matrix.fp, 'outnumbers', 'outnumber')} the {hits}"
     if auc >= STRONG_AUC and matrix.tp < matrix.fn:  # and not merely a cut so deep that it finds most of them
-        return f"ROC AUC {measure(auc)} is earned on easy cases. In {picked(snapshot)}, {alarms} outnumber the {hits}."
-    return f"ROC AUC is {measure(auc)}, and in {picked(snapshot)}, {alarms} outnumber the {hits}."
+        return f"ROC AUC {measure(auc)} is earned on easy cases. In {swamped}."
+    return f"ROC AUC is {measure(auc)}, and in {swamped}."
 
 
 def _notes(snapshot: Snapshot) -> tuple[str, ...]:
     matrix, words = snapshot.matrix, snapshot.words
     return (
-        f"AUC sees shares: your cut takes {percent(matrix.false_positive_rate)} of the {count(matrix.fp + matrix.tn)} "
-        f"{words.negatives}, and {percent(matrix.recall)} of the {count(matrix.tp + matrix.fn)} that {words.did()}. "
+        f"AUC sees shares: your cut takes {percent(matrix.false_positive_rate)} of the "
+        f"{words.negative_cases(matrix.fp + matrix.tn)}, and {percent(matrix.recall)} of the "
+        f"{count(matrix.tp + matrix.fn)} that {words.did(matrix.tp + matrix.fn)}. "
         f"You see counts: {count(matrix.fp)} and {count(matrix.tp)}.",
         easy.gist(snapshot),
     )

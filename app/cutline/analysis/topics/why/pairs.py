@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.analysis.charts import Axis, Band, Bars, Chart, Ink, Range
 from cutline.analysis.content import Figure, Section
-from cutline.analysis.formats import count, measure, percent, plural
+from cutline.analysis.formats import agreeing, count, measure, percent, plural
 from cutline.analysis.overview.curves import WHOLE, roc_chart
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.why.context import auc_in_context, picked
@@ -21,12 +21,14 @@ def section(snapshot: Snapshot) -> Section:
     total = positives * negatives
     halves = f", and {count(tied)} tied, counting half" if tied else ""
     answer = (
-        f"ROC AUC {measure(auc)} is a share of pairs: {count(right)} of {count(total)} are in the right order{halves}."
+        f"ROC AUC {measure(auc)} is a share of pairs: {count(right)} of {count(total)} {agreeing(right, 'is', 'are')} "
+        f"in the right order{halves}."
     )
     notes = (
-        f"Pair each of the {count(positives)} {words.positives} with each of the {count(negatives)} that "
-        f"{words.did_not()}. A pair is in the right order if the first has the better score. Every pair counts the "
-        f"same, and in {percent(matrix.fn * matrix.tn / total)} of them neither case is in {picked(snapshot)}.",
+        f"Pair each of the {words.positive_cases(positives)} with each of the {count(negatives)} that "
+        f"{words.did_not(negatives)}. A pair is in the right order if the first has the better score. "
+        f"Every pair counts the same, and in {percent(matrix.fn * matrix.tn / total)} of them neither case is in "
+        f"{picked(snapshot)}.",
     )
     kinds = (
         ("Right order", right, f"the one that {words.did(1)} has the better score"),
@@ -34,7 +36,7 @@ def section(snapshot: Snapshot) -> Section:
         ("Wrong order", wrong, f"the one that {words.did_not(1)} has the better score"),
     )
     figures = (
-        Figure(label, percent(pairs / total), f"In {count(pairs)} of the {count(total)} pairs, {meaning}.")
+        Figure(label, percent(pairs / total), f"In {count(pairs)} of the {plural(total, 'pair')}, {meaning}.")
         for label, pairs, meaning in kinds
     )
     return Section(answer, notes, (*figures, *auc_in_context(snapshot)), (_square(snapshot), _touched(snapshot)))
