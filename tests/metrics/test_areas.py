@@ -32,7 +32,7 @@ def test_eight_rows():
 
 
 def test_the_documented_example():
-    assert doctest.testmod(cutline.metrics) == (0, 3)
+    assert doctest.testmod(cutline.metrics) == (0, 5)
 
 
 @given(rows(weights=st.floats(0.01, 100)), negative_weights)

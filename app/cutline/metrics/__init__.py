@@ -5,16 +5,27 @@
 0.45
 >>> confusion(ranking, Top(2)).precision
 0.5
+>>> Pairs(ranking).hard_negative_auc(1)
+0.33333333333333337
+>>> best_cut(Thresholds(ranking), goals.recall_at_least(0.5, positives=2))
+Threshold(value=0.8)
 
 Every `negative_weight` gives what the rows would give with each negative repeated that many times.
+
+Import these by name, since they take longer to load: `intervals`, `calibration`, `comparison` (two scores), `groups`,
+`changes` (over time), `averages` (over classes), `sampling` and `audit`.
 """
 
+from cutline.metrics import goals
 from cutline.metrics.areas import Areas
 from cutline.metrics.arrays import NEGATIVE, NO_OUTCOME, POSITIVE
+from cutline.metrics.benefit import net_benefit
+from cutline.metrics.best import Thresholds, best_cut
 from cutline.metrics.curves import Curve, curve, outline
 from cutline.metrics.cut import Cut, Place, Threshold, Top, TopShare, confusion, place, place_at_row
 from cutline.metrics.lists import Lists
 from cutline.metrics.matrix import Confusion
+from cutline.metrics.pairs import Pairs
 from cutline.metrics.ranking import Ranking, Tally
 from cutline.metrics.reliability import Bins, Reliability
 
@@ -28,15 +39,20 @@ __all__ = [
     "Curve",
     "Cut",
     "Lists",
+    "Pairs",
     "Place",
     "Ranking",
     "Reliability",
     "Tally",
     "Threshold",
+    "Thresholds",
     "Top",
     "TopShare",
+    "best_cut",
     "confusion",
     "curve",
+    "goals",
+    "net_benefit",
     "outline",
     "place",
     "place_at_row",

@@ -1,7 +1,7 @@
 """The figures of a whole list, from the outcomes that it has and a random sample of those that it lacks.
 
 An interval covers what the list would show if every outcome were looked up, so it shrinks to nothing as they are.
-Cochran (1977), Sampling Techniques, chapter 5A (post-stratification); Newcombe (2011), Propagating imprecision.
+Cochran (1977), Sampling Techniques, on post-stratification; Newcombe (2011), Propagating imprecision.
 """
 
 import math

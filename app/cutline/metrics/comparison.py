@@ -148,7 +148,7 @@ def lead_interval(first: OwnPicks, second: OwnPicks, z: float = Z) -> Interval:
     """For how many more positives the first of two equally long lists holds. The picks that they share cancel out.
 
     What is left is two separate samples: Newcombe (1998), Interval estimation for the difference between independent
-    proportions, method 10. One more positive row is allowed for, since lists that agree here may not always do so.
+    proportions. One more positive row is allowed for, since lists that agree here may not always do so.
     """
     pooled = ratio(float(first.positives.cases + second.positives.cases), first.size + second.size) or 0.0
     z = fixed_size_z([first[:2], second[:2]], pooled / (2 - pooled), z)  # the lists' ends get half those odds

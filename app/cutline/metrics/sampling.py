@@ -1,4 +1,4 @@
-"""Random samples of a ranked list, simple or stratified. Cochran (1977), Sampling Techniques, chapters 2 to 5."""
+"""Random samples of a ranked list, simple or stratified. Cochran (1977), Sampling Techniques."""
 
 from typing import NamedTuple
 

@@ -35,7 +35,7 @@ def auc_interval(auc: Values, error: Values, positives: Values, negatives: Value
     """From the standard error and the observations of each class. Arrays give arrays.
 
     The interval spans two: DeLong's on the logit scale, which is too narrow with few positives, and the score interval
-    of Newcombe (2006), Confidence intervals for an effect size measure based on the Mann-Whitney statistic, method 5.
+    of Newcombe (2006), Confidence intervals for an effect size measure based on the Mann-Whitney statistic.
     """
     low, high = _score_bound(auc, positives, negatives), 1 - _score_bound(1 - auc, positives, negatives)
     factor = np.exp(-Z * ratios(np.asarray(error), auc * (1 - auc)))
