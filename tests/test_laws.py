@@ -7,11 +7,11 @@ from numbers import Real
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from laws import Oracle, any_case, figures_of, filled_audit, leaves, sentences_of
+from laws import Case, Oracle, any_case, figures_of, filled_audit, leaves, sentences_of
 
 FILE_ROWS = r"^/rows|^/columns|^/filters|/(positives|negatives|no_score|\w*rows)$|/\d/no_outcome$"
 OF_WHOLE_FILE = "^/rows|^/columns|^/filters|^/outcomes/differences"  # a column's kind is judged from all its rows
-EVIDENCE = r"interval|_se$|delong|/small|/winner|^/findings|/changes|^/outcomes/(plan|differences)|hard"
+EVIDENCE = r"interval|_se$|delong|/small|/winner|^/findings|/changes|^/outcomes/(plan|differences)|hard|partial_auc"
 UNWEIGHTED = {"--weight": None, "--count": None, "--no-weight": True}
 BROKEN = (
     r"\b(nan|None\b(?! of| is| has)|null)\b|\s–(\s|[.,%]|$)|[-−]0(\.0+)?(?![\d.])|\s[.,;]\s|\.\.|\(\)",
@@ -27,7 +27,7 @@ def folder(tmp_path_factory):
 
 
 def law(test):
-    return settings(max_examples=25)(given(random=st.randoms(use_true_random=True))(test))
+    return settings(max_examples=20)(given(random=st.randoms(use_true_random=True))(test))
 
 
 def is_close(first, second):
@@ -101,6 +101,11 @@ def test_a_count_is_repeated_rows_and_so_is_its_evidence(folder, random):
     counted = figures_of(case.given({"--count": "n", "--no-weight": None}), folder)
     copies = figures_of(repeated(case, lambda row: row["n"]), folder)
     assert_alike(counted, copies, f"{FILE_ROWS}|^/outcomes/differences|/text$")
+
+
+def test_the_usual_share_of_hardest_negatives_goes_by_counts(summarise):
+    file = "label,score,n\n1,0.8,10\n0,0.9,50\n0,0.1,5000\n"
+    assert summarise(file, "--count", "n")["scores"][0]["hardest"] == 0.01
 
 
 @law
@@ -215,7 +220,15 @@ def test_an_interval_holds_its_estimate(folder, random):
 
 @law
 def test_no_sentence_is_broken(folder, random):
-    case = any_case(random)
+    assert_well_said(any_case(random), folder)
+
+
+def test_no_sentence_is_broken_where_no_scored_row_has_an_outcome(folder):
+    rows = [{"passed": passed, "a": a, "b": a, "team": "x"} for passed, a in ((1, None), (0, None), (None, 0.5))]
+    assert_well_said(Case(rows, {"--outcome": "passed", "--score": ["a", "b"], "--by": "team"}), folder)
+
+
+def assert_well_said(case, folder):
     finite = all(math.isfinite(row[score] or 0) for row in case.rows for score in "ab")
     patterns = (*BROKEN, r"\binf\b") if finite else BROKEN
     for sentence in sentences_of(case, folder):

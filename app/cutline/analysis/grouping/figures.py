@@ -90,8 +90,8 @@ class GroupFigures:
 
     @cached_property
     def comparable_average_precision(self) -> Series:
-        rate = percent(self.snapshot.base_rate)
-        meaning = f"Average precision if each had the overall base rate of {rate}. Use this one to compare them."
+        rate = "" if self.snapshot.base_rate is None else f" of {percent(self.snapshot.base_rate)}"
+        meaning = f"Average precision if each had the overall base rate{rate}. Use this one to compare them."
         values = self._grouped.average_precision(self._grouped.weights_for_common_base_rate(self._weight))
         return Series("AP at one base rate", meaning, measure, values)
 

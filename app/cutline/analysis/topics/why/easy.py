@@ -14,12 +14,13 @@ from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Scored
 from cutline.analysis.topics.why.context import auc_in_context
 from cutline.metrics.arrays import Floats
+from cutline.metrics.intervals.evidence import observed
 from cutline.metrics.pairs import Pairs
 
 STEP = "Counting the pairs"
 LEAST_SHARE = 1e-9
 USUAL_SHARES = 0.01, 0.1, 0.5
-ENOUGH_NEGATIVES = 20  # the usual share is the smallest that keeps this many rows
+ENOUGH_NEGATIVES = 20  # the usual share is the smallest that keeps this many observations
 CURVE_POINTS = 80
 
 
@@ -34,14 +35,18 @@ class Hardest:
 
 
 def hardest(snapshot: Snapshot) -> float:
-    rows = snapshot.scored.ranking.negatives.rows
-    usual = next((share for share in USUAL_SHARES if share * rows >= ENOUGH_NEGATIVES), USUAL_SHARES[-1])
+    seen = _negatives_seen(snapshot.scored)
+    usual = next((share for share in USUAL_SHARES if share * seen >= ENOUGH_NEGATIVES), USUAL_SHARES[-1])
     return snapshot.settings.of(Hardest).share or usual
 
 
 def least_share(scored: Scored) -> float:
-    """The smallest share worth showing: a power of ten that keeps about one row, and at most 1%."""
-    return 10.0 ** -max(len(str(scored.ranking.negatives.rows // 3)), 2)
+    """The smallest share worth showing: a power of ten that keeps about one observation, and at most 1%."""
+    return max(10.0 ** -max(len(str(_negatives_seen(scored) // 3)), 2), LEAST_SHARE)
+
+
+def _negatives_seen(scored: Scored) -> int:
+    return int(observed(scored.ranking, scored.ranking.negatives))
 
 
 @slow(STEP)
