@@ -163,7 +163,7 @@ def test_a_senseless_option_is_refused_with_its_cause(tmp_path, capsys, option, 
 
 def test_the_hiring_sample_earns_its_auc_from_roles_and_says_so_unasked(summarise):
     (text,) = (each["text"] for each in summarise(HIRING_SAMPLE)["findings"] if each["code"] == "auc_from_groups")
-    assert text.startswith("The score tells “engineer” from “warehouse”")
+    assert text.startswith("The score mostly separates “engineer” from “warehouse”")
     assert "auc_from_groups" not in codes(summarise(HIRING_SAMPLE, "--by=applied_on", "--by-period=quarter"))
 
 

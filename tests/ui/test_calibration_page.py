@@ -27,7 +27,7 @@ def values(page):
 
 def test_sliders_wreck_calibration_while_auc_stands_still(app):
     page = opened(app, calibrated())
-    sound = "No clear sign that scores are off: of 500 scored 80% or more, 400 had y = 1, against 400 promised."
+    sound = "No clear sign that scores are off. Of 500 scored 80% or more, 400 had y = 1, against 400 promised."
     assert (page.answer.text(), values(page)) == (sound, ["1.00", "0.00", "0.800"])
 
     app.slide(page.stretch.slider, 0.6, 0.75)

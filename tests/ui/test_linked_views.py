@@ -155,7 +155,7 @@ def test_sliding_the_weight_moves_all_but_the_roc_curve(eight):
     eight.type(weight.multiplier, "10")
 
     assert shown(eight) == {
-        "headline": "1 of your top 15 passed",
+        "headline": "What-if: 1 of your top 15 passed",
         "box": "15",
         "list": 2.4,
         "matrix": ["1", "14", "1", "46"],

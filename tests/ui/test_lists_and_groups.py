@@ -167,7 +167,7 @@ def test_a_filter_that_leaves_no_row_is_refused_and_changes_nothing(days):
 
 def test_groups_guesses_the_role_follows_the_cut_and_filters_by_keyboard(app):
     page = app.open(HIRING_SAMPLE).page("groups")
-    assert page.answer.text().startswith("The score tells “engineer” from “warehouse”")
+    assert page.answer.text().startswith("The score mostly separates “engineer” from “warehouse”")
     names = [row[0] for row in rows_of(page)]
     assert names == ["data analyst", "engineer", "sales *", "support *", "warehouse *"]
     assert [mark.name for mark in page.charts[1].plot.chart.marks] == names[:4]

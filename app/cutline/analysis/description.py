@@ -24,4 +24,4 @@ def description(snapshot: Snapshot) -> list[str]:
 
 
 def score_name(snapshot: Snapshot, score: str) -> str:
-    return shortened(score) + (" (lower is better)" if score in snapshot.study.scope.lower_is_better else "")
+    return snapshot.study.label(score) + (" (lower is better)" if score in snapshot.study.scope.lower_is_better else "")

@@ -35,6 +35,11 @@ def count(value: float | None) -> Number:
     return Number(_trimmed(value, 0 if size >= 100 else 1 if size >= 10 else _decimals(size, 2, least=2)), value)
 
 
+def roughly(value: float) -> Number:
+    """An expected count, with no false precision: 35, 4.3, 0.5, 0.02."""
+    return Number(_trimmed(value, _decimals(value, 2 if value >= 1 else 1)), value)
+
+
 def compact(value: float) -> str:
     """A count where there is little room: 19k, 1.2M."""
     for unit, suffix in (1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"):

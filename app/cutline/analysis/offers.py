@@ -31,6 +31,6 @@ def offer(snapshot: Snapshot) -> Offer | None:
         for maximum in 100.0, 1000.0:
             if maximum / 10 < high <= maximum != scope.score_maximum:
                 reason = f"If a score of {count(maximum)} means certain, Cutline can check the scores as probabilities."
-                text = "Scores are percentages" if maximum == 100 else "Scores are chances in 1,000"
+                text = "Read as percentages" if maximum == 100 else "Read as chances in 1,000"
                 return Offer(text, reason, replace(scope, score_maximum=maximum))
     return None

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cutline.analysis.columns import Grouping, Groups, groups_of
 from cutline.analysis.settings import Scope
 from cutline.analysis.slow import report_progress
-from cutline.analysis.words import Words
+from cutline.analysis.words import Words, score_label
 from cutline.data import Dataset
 from cutline.data.refusal import Refusal
 from cutline.metrics import NO_OUTCOME, Areas, Curve, Cut, Lists, Place, Ranking, Reliability, outline, place
@@ -115,6 +115,9 @@ class Study:
         return Ranking(
             self.labels[rows], self.scores[score][rows], weights, lower_is_better=lower, counted=self.counted
         )
+
+    def label(self, score: str) -> str:
+        return score_label(score, self.scores)
 
     def row_counts(self, score: str) -> RowCounts:
         ranking = self.scored[score].ranking

@@ -1,5 +1,7 @@
 """The user's own words for the two outcomes, fitted into sentences."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from cutline.analysis import formats
@@ -49,6 +51,15 @@ LONGEST_NAME = 28
 def shortened(text: str, longest: int = LONGEST_NAME) -> str:
     """A name of the user's, on one line and short enough for a sentence."""
     return wording.shortened(text, longest)
+
+
+def score_label(score: str, scores: Collection[str]) -> str:
+    """A score's name for a sentence: without a closing remark in brackets, if it can still be told from the others."""
+
+    def plain(name: str) -> str:
+        return shortened(re.sub(r"(?<=\S)\s+\(.*\)$", "", name), 40)
+
+    return plain(score) if sum(plain(other) == plain(score) for other in scores) == 1 else shortened(score, 200)
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,9 @@ def test_a_chart_goes_to_svg_png_and_the_clipboard_in_light_colours(tied):
     finally:
         theme.apply("light")
         QGuiApplication.clipboard().clear()
-    assert all(text in words for text in ("Precision–recall curve", "Right (precision)", "top 2", "What-if,", "×10"))
+    assert all(
+        text in words for text in ("Precision–recall curve", "Precision (share right)", "top 2", "What-if,", "×10")
+    )
     for picture in pictures:
         colours = [
             picture.pixelColor(x, y).name() for x in range(0, picture.width(), 9) for y in range(0, picture.height(), 9)

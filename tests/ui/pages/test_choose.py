@@ -58,7 +58,7 @@ def held_back(app):
 
 
 def test_amounts_lead_to_the_best_cut(app, eight):
-    assert "As an example" in eight.notes.text()
+    assert eight.answer.text().startswith("With the example prices")
     app.type(eight.goal.amounts["hit"], "4")
     assert eight.answer.text() == "The best cut is the top 5, where 2 passed (40%). It is worth 3; your cut is worth 2."
     app.click(eight.goal.button)
@@ -152,7 +152,9 @@ def test_test_figures_stay_hidden_until_the_cut_is_locked_and_revealed(app, held
         assert "other pages show all rows" in held_back.notes.text()
         assert is_warned(app)
         app.press(button, Qt.Key.Key_Space)
-    assert held_back.answer.text() == "On the test rows, 2 of the 3 picked passed: 67%, against 75% in development."
+    assert held_back.answer.text() == (
+        "No clear drop on the test rows: 2 of the 3 picked passed (67%, against 75% in development)."
+    )
     assert not is_warned(app)
 
 
@@ -193,7 +195,7 @@ def test_moving_the_cut_leaves_the_test_figures_at_the_locked_one(app, held_back
     app.type(app.workspace.cut.box, "0.1")
     assert table(held_back) == revealed
     app.choose(held_back.split.value, "train")
-    assert table(held_back)["Hits"][1] == "hidden"
+    assert table(held_back)["Found"][1] == "hidden"
 
 
 @pytest.mark.parametrize("typed", [False, True])
@@ -252,7 +254,7 @@ def test_odd_files_get_an_answer_at_every_step(app, rows, scope):
     step(app, page, 2)
     app.click(page.split.button)
     lock_and_reveal(app, page)
-    assert page.answer.text().startswith("On the test rows")
+    assert "on the test rows" in page.answer.text().lower()
     step(app, page, 3)
     for method in "a smooth curve (logistic)", "steps (isotonic)":
         app.choose(page.recalibration.choice, method)

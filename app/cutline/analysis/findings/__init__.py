@@ -11,9 +11,9 @@ Check = Callable[[Snapshot], list[Finding]]
 
 TITLES = {
     "below_chance": "Worse than guessing",
-    "missing_outcomes": "Missing outcomes",
     "strong_auc_weak_top": "Strong AUC, weak top",
-    "auc_winner_loses_at_cut": "AUC winner loses",
+    "auc_winner_loses_at_cut": "Best AUC, worse list",
+    "missing_outcomes": "Missing outcomes",
     "auc_from_groups": "AUC comes from groups",
     "cut_chosen_on_same_rows": "Cut tuned on these rows",
     "ties_at_cut": "Tie at the cut",

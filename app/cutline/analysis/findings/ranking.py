@@ -8,7 +8,6 @@ from cutline.analysis import cutting, uncertainty
 from cutline.analysis.content import Finding
 from cutline.analysis.formats import count, measure, percent, plural, span
 from cutline.analysis.snapshot import Snapshot
-from cutline.analysis.words import shortened
 from cutline.metrics.intervals.evidence import observed
 
 STRONG_AUC = 0.85
@@ -24,7 +23,7 @@ def below_chance(snapshot: Snapshot) -> list[Finding]:
         auc = scored.areas.roc_auc
         if auc is not None and auc < 0.5 and (ends := uncertainty.auc_estimate(scored).interval) and ends[1] < 0.5:
             text = (
-                f"{shortened(name)} has a ROC AUC of {measure(auc)}, where guessing gets 0.5. With "
+                f"{snapshot.study.label(name)} has a ROC AUC of {measure(auc)}, where guessing gets 0.5. With "
                 f"{'low' if scored.ranking.sign < 0 else 'high'} scores first it would be {measure(1 - auc)}: check "
                 f"which way it runs, and that you are looking for {snapshot.words.positive}."
             )

@@ -39,7 +39,7 @@ def roc_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
     return Chart(
         "ROC curve",
         Axis("False-alarm rate"),
-        Axis("Found (recall)"),
+        Axis("Recall (share found)"),
         (*marks, line),
         curve_marker(snapshot, matrix.false_positive_rate, matrix.recall, Track(line.x, line.y, points.flagged.rows)),
         meaning=(
@@ -72,8 +72,8 @@ def precision_recall_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOL
     line = Line(points.recall, drawn_precision(points, snapshot.weight), describe=describe_cuts(snapshot, points))
     return Chart(
         "Precision–recall curve",
-        Axis("Found (recall)"),
-        Axis("Right (precision)"),
+        Axis("Recall (share found)"),
+        Axis("Precision (share right)"),
         (*marks, line),
         curve_marker(snapshot, matrix.recall, matrix.precision, Track(line.x, line.y, points.flagged.rows)),
         meaning=(

@@ -38,7 +38,9 @@ def cells(snapshot: Snapshot) -> dict[Cell, CellFigure]:
         for flagged, (cases, name, term) in zip((True, False), columns[label], strict=True):
             meaning = f"{count(cases)} of the {plural(total, 'case')} with {outcome} {agreeing(cases, 'is', 'are')} "
             meaning += f"{'above' if flagged else 'below'} the cut{f' ({term})' if term else ''}."
-            result[Cell(label, flagged)] = CellFigure(count(cases), percent(ratio(cases, total)), name, meaning)
+            result[Cell(label, flagged)] = CellFigure(
+                count(cases), f"{percent(ratio(cases, total))} of {count(total)}" if total else "", name, meaning
+            )
     return result
 
 

@@ -52,7 +52,7 @@ def lead(snapshot: Snapshot) -> Lead:
 
 def _for_list(snapshot: Snapshot, instead: str = "") -> Lead:
     blind_spot = (
-        f"For a list, this share (precision) is what counts. It is blind to the {count(snapshot.matrix.fn)} below the "
+        f"For a list, this share (precision) is what counts. It ignores the {count(snapshot.matrix.fn)} below the "
         f"cut that {snapshot.words.did(snapshot.matrix.fn)}."
     )
     sentence = headline(snapshot, snapshot.precision_interval)

@@ -1,7 +1,7 @@
 """The scores against the outcomes: the answer, and the figures that sum up the gap."""
 
 from cutline.analysis.content import Figure, Section
-from cutline.analysis.formats import PENDING, Number, count, measure, percent, score, times
+from cutline.analysis.formats import PENDING, Number, count, measure, percent, roughly, score, times
 from cutline.analysis.offers import offer
 from cutline.analysis.overview.figures import base_rate
 from cutline.analysis.slow import if_ready
@@ -48,15 +48,15 @@ def not_probabilities(snapshot: Snapshot) -> Section:
 
 
 def sentence(snapshot: Snapshot, tail: Tail, distortion: Distortion) -> str:
-    """Scores promise too much: of 600 scored 80% or more, 75 passed, against 540 promised."""
+    """Scores promise too much to be probabilities. Of 600 scored 80% or more, 75 passed, against 540 promised."""
     certain = snapshot.scored.reliability.certain
     edge = percent(float(distortion.applied(tail.edge, certain)) / certain)
     which = f"scored {edge} or more" if tail.above else f"scored under {edge}"
     cases = f"{count(tail.cases)} {which}" if tail.edge else f"all {count(tail.cases)}"
-    misfit = f"Scores promise too {'much' if tail.promised > tail.positives else 'little'}"
+    misfit = f"Scores promise too {'much' if tail.promised > tail.positives else 'little'} to be probabilities"
     return (
-        f"{misfit if tail.is_misfit else 'No clear sign that scores are off'}: of {cases}, {count(tail.positives)} "
-        f"{snapshot.words.did(tail.positives)}, against {count(tail.promised)} promised."
+        f"{misfit if tail.is_misfit else 'No clear sign that scores are off'}. Of {cases}, {count(tail.positives)} "
+        f"{snapshot.words.did(tail.positives)}, against {roughly(tail.promised)} promised."
     )
 
 

@@ -21,9 +21,9 @@ DEPTHS_PER_LIST = 60
 THRESHOLDS = np.union1d(np.arange(100) / 100, np.arange(20) / 1000)
 FIGURE_NAMES = {
     "value": "Expected value",
-    "reviews": "Found (recall)",
-    "precision": "Right (precision)",
-    "recall": "Found (recall)",
+    "reviews": "Recall (share found)",
+    "precision": "Precision (share right)",
+    "recall": "Recall (share found)",
     "false_positive_rate": "False-alarm rate",
     "f1": "F1",
     "youden": "Youden index",

@@ -54,7 +54,8 @@ def answer(rows: Snapshot, aim: Aim, found: Best | None) -> str:
     if matrix == rows.matrix:
         ending = "Your cut is there" + (f", worth {yours}." if aim.goal == "value" else ".")
     precision = "" if matrix.precision is None else f" ({percent(matrix.precision)})"
-    return f"The best cut is the {cut or f'top {count(matrix.size)}'}, where {result}{precision}. {ending}"
+    opening = "With the example prices, the" if aim.goal == "value" and not rows.settings.of(Choosing).costs else "The"
+    return f"{opening} best cut is the {cut or f'top {count(matrix.size)}'}, where {result}{precision}. {ending}"
 
 
 def _notes(rows: Snapshot, aim: Aim, found: Best | None) -> Iterator[str]:
@@ -66,8 +67,9 @@ def _notes(rows: Snapshot, aim: Aim, found: Best | None) -> Iterator[str]:
     if options.is_priced:
         hit, false_alarm, miss, review = (formats.score(amount, 12) for amount in vars(options.amounts).values())
         yield (
-            f"{'A' if options.costs else 'As an example, a'} hit (a case picked that {rows.words.did(1)}) is worth "
-            f"{hit}; a false alarm costs {false_alarm}, a miss {miss} and each review {review}."
+            f"{'A' if options.costs else 'Until you type your own, a'} hit (a case picked that "
+            f"{rows.words.did(1)}) is worth {hit}; a false alarm costs {false_alarm}, a miss {miss} and each "
+            f"review {review}."
         )
         if rows.scored.ranking.unknown.rows:
             yield "A case with no outcome costs its review and earns nothing."
@@ -85,9 +87,9 @@ def _candidates(rows: Snapshot) -> Table:
         "Goal": "What the cut is best for.",
         "Cut": "The shortest cut that does it. One that is given as a score takes all of the cases with that score.",
         "Reviews": "How many cases are above the cut.",
-        "Hits": f"How many of them {words.did()} (true positives).",
-        "Right": f"The share of the cases picked that {words.did()} (precision).",
-        "Found": f"The share found of all the {words.positives} (recall).",
+        "Found": f"How many of them {words.did()} (true positives).",
+        "Precision": f"The share of the cases picked that {words.did()} (precision).",
+        "Recall": f"The share found of all the {words.positives} (recall).",
         "False-alarm rate": f"The share of the {words.negatives} that are picked by mistake.",
     }
     if options.is_priced:

@@ -13,8 +13,8 @@ GOALS: tuple[Goal, ...] = get_args(Goal)
 NAMES: dict[Goal, str] = {
     "value": "Most value",
     "reviews": "Reviews at most",
-    "precision": "Right (precision) at least",
-    "recall": "Found (recall) at least",
+    "precision": "Precision at least",
+    "recall": "Recall at least",
     "false_positive_rate": "False-alarm rate at most",
     "f1": "Best F1",
     "youden": "Best Youden index",

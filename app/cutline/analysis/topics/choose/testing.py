@@ -85,10 +85,13 @@ def _result(development: Snapshot, test: Snapshot) -> str:
     if matrix.precision is None:
         return f"On the test rows, no case with an outcome is above the cut ({cutting.name(test)})."
     against = f", against {before} in development" if before.value is not None else ""
+    ends = _intervals(test)[0]
+    falls_short = ends is not None and before.value is not None and ends[1] < before.value
     return (
-        f"On the test rows, {'about ' if matrix.luck_decides_hits else ''}{count(matrix.tp)} of the "
+        f"{'The cut does clearly worse' if falls_short else 'No clear drop'} on the test rows: "
+        f"{'about ' if matrix.luck_decides_hits else ''}{count(matrix.tp)} of the "
         f"{count(matrix.tp + matrix.fp)} picked {'with an outcome ' if matrix.no_outcome else ''}"
-        f"{test.words.did(matrix.tp)}: {percent(matrix.precision)}{against}."
+        f"{test.words.did(matrix.tp)} ({percent(matrix.precision)}{against})."
     )
 
 
@@ -108,7 +111,7 @@ def _notes(snapshot: Snapshot, sides: Parts, locked: Trial | None) -> Iterator[s
 def _figures(sides: Parts, test: Snapshot | None) -> tuple[Figure, ...]:
     meaning = "Each different cut that is revealed counts, and Undo does not take it back. One is a fair test."
     tries = Figure("Cuts tried on the test rows", count(record.times_tried(sides)[0]), meaning)
-    names = "Right on the test rows (precision)", "Found on the test rows (recall)"
+    names = "Precision on the test rows", "Recall on the test rows"
     if test is None:
         return *(Figure(name, HIDDEN, "It is shown once the cut is locked and revealed.") for name in names), tries
     matrix, words = test.matrix, test.words
@@ -130,11 +133,11 @@ def _table(development: Snapshot, test: Snapshot | None) -> Table:
         cells = {
             "Cases": count(size),
             "Reviews": count(matrix.size),
-            "Hits": count(matrix.tp),
+            "Found": count(matrix.tp),
             "False alarms": count(matrix.fp),
             "Missed": count(matrix.fn),
-            "Right (precision)": percent(matrix.precision),
-            "Found (recall)": percent(matrix.recall),
+            "Precision (share right)": percent(matrix.precision),
+            "Recall (share found)": percent(matrix.recall),
             "False-alarm rate": percent(matrix.false_positive_rate),
             "Base rate": percent(part.base_rate),
             "ROC AUC": measure(part.scored.areas.roc_auc),
@@ -151,7 +154,7 @@ def _table(development: Snapshot, test: Snapshot | None) -> Table:
 
 def _chart(development: Snapshot, test: Snapshot | None) -> Chart:
     """Only the one cut is drawn: a curve through the test rows would try every cut on them."""
-    names = "Right (precision)", "Found (recall)"
+    names = "Precision (share right)", "Recall (share found)"
 
     def dots(series: int, side: str, part: Snapshot) -> Dots:
         rates, intervals = (part.matrix.precision, part.matrix.recall), _intervals(part)

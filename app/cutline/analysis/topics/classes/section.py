@@ -19,7 +19,7 @@ from cutline.data import Refusal
 from cutline.data.wording import listed
 
 MOST_CURVES = 8
-HEADINGS = "ROC AUC", "Avg. precision", "Precision", "Recall", "F1"
+HEADINGS = "ROC AUC", "Average precision", "Precision", "Recall", "F1"
 WRITERS = measure, measure, percent, percent, measure
 MEANINGS = (
     "How often a case that has it outranks one that does not. Guessing gets 0.5.",
@@ -46,6 +46,8 @@ def section(snapshot: Snapshot) -> Section:
 def ranked_or_reason(snapshot: Snapshot, targets: Targets) -> Ranked | str:
     """Slow. Columns that were only guessed at are no cause to refuse the whole file."""
     if len(targets.scores) < 2 and targets.kind == "label":
+        if snapshot.study.dataset.roles.ignore_outcomes:
+            return "Only two outcome values are in use. To judge them all, count the others as negative under Columns…"
         return "This page is not needed: your file has one outcome, with two values."
     if len(targets.scores) < 2:
         return f"The file has {len(targets.names)} classes. To compare them, say which column holds each one’s score."
@@ -139,15 +141,15 @@ def _charts(snapshot: Snapshot, targets: Targets, ranked: Ranked, figures: Figur
         Chart(
             f"ROC curves{which}",
             Axis("False-alarm rate"),
-            Axis("Found (recall)"),
+            Axis("Recall (share found)"),
             tuple(roc),
             meaning=f"One curve for each {targets.kind}. The nearer the top left, the better it is told from the rest.",
             legend="bottom right",
         ),
         Chart(
             f"Precision–recall curves{which}",
-            Axis("Found (recall)"),
-            Axis("Right (precision)"),
+            Axis("Recall (share found)"),
+            Axis("Precision (share right)"),
             tuple(precision),
             meaning=f"One curve for each {targets.kind}, marked as in the ROC chart. A rare one lies lower by nature.",
         ),

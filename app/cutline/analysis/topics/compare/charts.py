@@ -32,8 +32,8 @@ def overlaid(
     own = charts[snapshot.settings.score]
     marks: list[Mark] = [replace(mark, name="") for mark in own.marks if mark.ink is Ink.CHANCE]
     for name, chart in charts.items():
-        line = chart.marks[-1]
-        marks.append(replace(line, ink=ink_of(snapshot, name), name=name, describe=_named(name, line.describe)))
+        line, label = chart.marks[-1], snapshot.study.label(name)
+        marks.append(replace(line, ink=ink_of(snapshot, name), name=label, describe=_named(label, line.describe)))
     return replace(own, marks=tuple(marks), zoomed=partial(overlaid, chart_of, snapshot, views))
 
 
@@ -41,19 +41,23 @@ def leads_chart(snapshot: Snapshot, views: list[Snapshot], leads: Leads | None) 
     """Empty while `leads` is not there."""
     names, words, marks = [view.settings.score for view in views], snapshot.words, list[Mark]()
     per, longest = snapshot.study.scope.per, max(cutting.extent(views[0]), 1.0)
+    labelled = list(map(snapshot.study.label, names))
     if leads:
 
         def describe(at: int) -> str:
-            found = (f"{shortened(name)} finds {count(row[at])}" for name, row in zip(names, leads.found, strict=True))
+            found = (f"{name} finds {count(row[at])}" for name, row in zip(labelled, leads.found, strict=True))
             return "\n".join([f"Top {count(leads.sizes[at])}", *found])
 
         stretches = leads.stretches(list(range(len(views))))
         for at, name in enumerate(names):
             ink = ink_of(snapshot, name)
             left, right = np.reshape([own[1:] for own in stretches if own.leader == at], (-1, 2)).T
-            labels = tuple(shortened(name) if span > longest**NAMED else "" for span in (right / left).tolist())
+            labels = tuple(
+                labelled[at] if span > longest**NAMED and len(labelled[at]) < 16 else ""
+                for span in (right / left).tolist()
+            )
             marks.append(Bars(left, right, np.full(len(left), STRIP), labels, FLOOR, ink=ink))
-            marks.append(Line(leads.sizes, leads.share_of_possible[at], ink=ink, name=name, describe=describe))
+            marks.append(Line(leads.sizes, leads.share_of_possible[at], ink=ink, name=labelled[at], describe=describe))
 
     def cut_at(size: float) -> Cut:
         size, lists = round(size), snapshot.scored.lists
@@ -63,7 +67,9 @@ def leads_chart(snapshot: Snapshot, views: list[Snapshot], leads: Leads | None) 
 
     return Chart(
         "Who leads at each length of list",
-        Axis(f"Cases picked per {shortened(str(per))}" if per else "Cases picked", (1.0, longest), "number", log=True),
+        Axis(
+            f"Cases reviewed per {shortened(str(per))}" if per else "Cases reviewed", (1.0, longest), "number", log=True
+        ),
         Axis("Found, of the most possible", (FLOOR, 1.0), lowest_tick=0),
         tuple(marks),
         Marker(max(cutting.depth(views[0]), 1.0), None, cutting.name(views[0]), cut_at),
@@ -84,4 +90,4 @@ def _without_bands(view: Snapshot) -> Snapshot:
 
 
 def _named(name: str, describe: Describe | None) -> Describe | None:
-    return (lambda at: f"{shortened(name)}\n{describe(at)}") if describe else None
+    return (lambda at: f"{name}\n{describe(at)}") if describe else None

@@ -10,7 +10,6 @@ from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Scored, Study
 from cutline.analysis.topics.compare.picks import Picks, own_picks
 from cutline.analysis.topics.compare.shared import on_shared_rows, with_equal_picks
-from cutline.analysis.words import shortened
 from cutline.metrics.comparison import AucEarned, PairedTest, delong_test, lead_interval
 from cutline.metrics.intervals import Interval, Z
 
@@ -23,7 +22,7 @@ class Duel:
     def __init__(self, first: Snapshot, second: Snapshot, *, z: float = Z) -> None:
         self._z = z
         self.first, self.second = self.sides = first, second
-        self.names = tuple(shortened(side.settings.score) for side in self.sides)
+        self.names = tuple(side.study.label(side.settings.score) for side in self.sides)
         lead = found(first) - found(second)
         self.lead = lead if abs(lead) > 1e-9 * found(first) else 0.0
         """How many more positives the first finds."""

@@ -17,7 +17,6 @@ from cutline.analysis.topics.compare.options import rival_of
 from cutline.analysis.topics.compare.shared import on_shared_rows, with_equal_picks
 from cutline.analysis.topics.compare.tables import figures_table, picks_tables
 from cutline.analysis.topics.compare.verdict import advice, duel_figures, verdict, what_differs, where_each_leads
-from cutline.analysis.words import shortened
 from cutline.data.refusal import Refusal
 from cutline.metrics import Threshold
 
@@ -28,7 +27,7 @@ def section(snapshot: Snapshot, parts: tuple[Part, ...] = ("leads", "curves")) -
     names = list(snapshot.study.scores)
     if len(names) == 1:
         hint = "To compare two models, put the scores of both in one file, a column each, and add the second here."
-        return Section(f"There is only one score so far: {shortened(names[0])}.", (hint,))
+        return Section(f"There is only one score so far: {snapshot.study.label(names[0])}.", (hint,))
     rival = rival_of(snapshot)
     try:
         duel = Duel.against(snapshot, rival)
@@ -61,7 +60,8 @@ def section(snapshot: Snapshot, parts: tuple[Part, ...] = ("leads", "curves")) -
 def _caveats(snapshot: Snapshot, duel: Duel, views: list[Snapshot]) -> Iterator[str]:
     best, pair = max(views, key=found), [side.settings.score for side in duel.sides]
     if all(found(view) < found(best) for view in views if view.settings.score in pair):
-        yield f"Of all {len(views)} scores, {shortened(best.settings.score)} finds the most here: {count(found(best))}."
+        name = best.study.label(best.settings.score)
+        yield f"Of all {len(views)} scores, {name} finds the most here: {count(found(best))}."
     if isinstance(snapshot.settings.cut, Threshold):
         yield f"Your {cutting.name(snapshot)} is for {duel.names[0]}, so each score gets equally many picks."
     if any(side.matrix.no_outcome for side in duel.sides):

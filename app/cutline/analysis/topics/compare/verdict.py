@@ -80,7 +80,7 @@ def _lead(duel: Duel) -> Figure:
         "a paired 95% interval: cases that both pick cancel out. If it includes 0, the lead could be luck."
     )
     interval = if_ready(lambda: _lead_of(duel, ahead)) if duel.first.matrix.size else None
-    return Figure(f"Lead of {duel.names[ahead]} at the cut", count(abs(duel.lead)), meaning, likely(interval, _rough))
+    return Figure(f"At the cut, lead of {duel.names[ahead]}", count(abs(duel.lead)), meaning, likely(interval, _rough))
 
 
 def _overlap(duel: Duel) -> Figure:
@@ -96,7 +96,7 @@ def _auc_lead(duel: Duel) -> Figure:
     ahead, test = int(duel.auc_difference < 0), if_ready(duel.auc_test)
     meaning = f"How much higher the ROC AUC of {duel.names[ahead]} is than that of {duel.names[1 - ahead]}."
     detail = likely(test and test.interval and _seen_by(ahead, test.interval), measure)
-    return Figure(f"Lead of {duel.names[ahead]} in ROC AUC", measure(abs(duel.auc_difference)), meaning, detail)
+    return Figure(f"In ROC AUC, lead of {duel.names[ahead]}", measure(abs(duel.auc_difference)), meaning, detail)
 
 
 def _auc_test(duel: Duel) -> Figure:

@@ -52,7 +52,7 @@ def _roc_chart(figures: GroupFigures, curves: dict[int, Curve], x: Range = WHOLE
     return Chart(
         "ROC curve" + _which(figures, curves),
         Axis("False-alarm rate"),
-        Axis("Found (recall)"),
+        Axis("Recall (share found)"),
         (chance, together, *_overlay(figures, lines, figures.roc_auc)),
         curve_marker(figures.snapshot, matrix.false_positive_rate, matrix.recall, track),
         meaning="Each group ranked alone. A curve near the dashed line is no better than guessing.",
@@ -71,8 +71,8 @@ def _precision_recall_chart(figures: GroupFigures, curves: dict[int, Curve], x: 
     lines = {group: (curve.recall, drawn_precision(curve, weight)) for group, curve in shown.items()}
     return Chart(
         "Precision–recall curve" + _which(figures, curves),
-        Axis("Found (recall)"),
-        Axis("Right (precision)"),
+        Axis("Recall (share found)"),
+        Axis("Precision (share right)"),
         _overlay(figures, lines, figures.average_precision),
         meaning="Each group ranked alone. A higher base rate lifts a curve, whatever the score.",
         zoomed=partial(_precision_recall_chart, figures, curves),

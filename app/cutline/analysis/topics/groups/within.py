@@ -35,7 +35,7 @@ def earned_by_groups(split: Split, pooled: float | None) -> tuple[str, str]:
     ends = split.present[np.argsort(excess[split.present], kind="stable")[[-1, 0]]]
     rich, poor = (f"“{shortened(split.names[group], 20)}”" for group in ends)
     return (
-        f"The score tells {rich} from {poor}: its ROC AUC is {measure(pooled)} overall, but "
+        f"The score mostly separates {rich} from {poor}: its ROC AUC is {measure(pooled)} overall, but "
         f"{measure(split.grouped.within_auc)} inside one {shortened(str(split.grouping), 20)}.",
         "" if np.isnan(aucs[ends[0]]) else f"Among {rich} alone it is {measure(aucs[ends[0]])}; guessing gets 0.5.",
     )

@@ -70,7 +70,7 @@ def bounds_chart(whole: Snapshot, audit: Audit | None) -> Chart:
     return Chart(
         "How far precision is left open",
         Axis("Cases above the cut", (float(size[0]), longest), unit="number", log=True),
-        Axis("Right (precision)"),
+        Axis("Precision (share right)"),
         tuple(marks),
         Marker(
             max(whole.matrix.size, float(size[0])),

@@ -91,8 +91,8 @@ def audit_notes(snapshot: Snapshot, estimates: Estimates) -> list[str]:
 def estimates_table(snapshot: Snapshot, estimates: Estimates) -> Table:
     matrix, at_cut = snapshot.matrix, estimates.at_cut
     figures = (
-        ("Right (precision)", percent, matrix.precision, at_cut and at_cut.precision),
-        ("Found (recall)", percent, matrix.recall, at_cut and at_cut.recall),
+        ("Precision (share right)", percent, matrix.precision, at_cut and at_cut.precision),
+        ("Recall (share found)", percent, matrix.recall, at_cut and at_cut.recall),
         ("Base rate", percent, snapshot.base_rate, estimates.base_rate),
         ("ROC AUC", measure, snapshot.scored.areas.roc_auc, estimates.audited.audit.roc_auc),
     )

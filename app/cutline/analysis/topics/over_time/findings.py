@@ -89,7 +89,9 @@ def signed(part: float, *, points: bool = False) -> Number:
 
 
 def _effect(parts: Parts, cause: str, part: float) -> str:
-    return f"Average precision {_went(parts.before, parts.after, measure)}, and {cause} accounts for {signed(part)}."
+    share = part / (parts.after - parts.before) if parts.after != parts.before else 0.0
+    how_much = "nearly all" if share > 0.85 else "most" if share > 0.5 else "part" if share > 0.1 else "little or none"
+    return f"Average precision {_went(parts.before, parts.after, measure)}, and {cause} explains {how_much} of that."
 
 
 def _went(was: float, now: float, write: Write) -> str:

@@ -65,7 +65,7 @@ def _precision_chart(snapshot: Snapshot) -> Chart:
         values = if_ready(lambda: _in_each_list(scored, cut)) if scored.lists else _along_outline(scored, cut, weights)
     line = Line(rates, rates * np.nan if values is None else values, name="precision", describe=describe)
     title = f"Precision in {picked(snapshot)}{'…' if values is None else ''}"
-    return _chart(snapshot, title, Axis("Right (precision)"), (line,), snapshot.matrix.precision)
+    return _chart(snapshot, title, Axis("Precision (share right)"), (line,), snapshot.matrix.precision)
 
 
 def _chart(snapshot: Snapshot, title: str, y: Axis, lines: tuple[Mark, ...], now: float | None) -> Chart:

@@ -63,15 +63,6 @@ def as_json(snapshot: Snapshot) -> dict[str, float | None]:
     }
 
 
-def gist(snapshot: Snapshot) -> str:
-    share = hardest(snapshot)
-    hard = pairs_of(snapshot.scored).hard_negative_auc(share)
-    return (
-        f"Against only the hardest {percent(share)} of the {snapshot.words.negatives}, AUC is {measure(hard)}, where "
-        f"guessing gets {measure(share / 2)}."
-    )
-
-
 def section(snapshot: Snapshot) -> Section:
     scored, words, share = snapshot.scored, snapshot.words, hardest(snapshot)
     pairs, negatives = pairs_of(scored), scored.ranking.negatives.total * snapshot.weight

@@ -11,7 +11,6 @@ from cutline.analysis.overview.curves import TOP_VIEW
 from cutline.analysis.overview.matrix import rates
 from cutline.analysis.overview.reliability import score_marker
 from cutline.analysis.snapshot import Snapshot
-from cutline.analysis.topics.why import easy
 from cutline.analysis.topics.why.context import auc_in_context, picked
 from cutline.metrics.arrays import Floats
 from cutline.metrics.distributions import Histogram, histogram
@@ -50,7 +49,7 @@ def _notes(snapshot: Snapshot) -> tuple[str, ...]:
         f"{words.negative_cases(matrix.fp + matrix.tn)}, and {percent(matrix.recall)} of the "
         f"{count(matrix.tp + matrix.fn)} that {words.did(matrix.tp + matrix.fn)}. "
         f"You see counts: {count(matrix.fp)} and {count(matrix.tp)}.",
-        easy.gist(snapshot),
+        "Where the easy cases are one kind of case, or the false alarms are, the Groups page shows it.",
     )
 
 
