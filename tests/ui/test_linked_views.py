@@ -311,3 +311,20 @@ def test_a_threshold_flags_as_many_on_a_score_of_another_scale(app):
     app.type(app.workspace.cut.box, "650")
     app.choose(app.workspace.file_bar.score, "b")
     assert (shown(app)["box"], shown(app)["list"]) == ("60", 2)
+
+
+def test_each_score_has_a_scale_of_its_own(app, summarise):
+    text = "passed,a,b\nyes,900,80\nno,700,60\nyes,400,40\nno,100,10\n"
+    headline = app.open(text, scores=("a", "b")).overview.headline
+    app.click(headline.offer_button)
+    assert headline.figures.value("Brier score") == "0.218"
+    app.choose(app.workspace.file_bar.score, "b")
+    assert headline.figures.value("Brier score") == "–"
+    app.click(headline.offer_button)
+    assert headline.figures.value("Brier score") == "0.193"
+
+    app.shortcut(Key.Key_L)
+    app.press(app.window.opener.dialog.focusWidget(), Key.Key_Return)
+    assert app.store.settings.scope.score_maxima == (("a", 1000), ("b", 100))
+    result = summarise(text, "--score=a", "--score=b", "--score-maximum=1000", "--basic")
+    assert [score["brier"] for score in result["scores"]] == [pytest.approx(0.2175), None]

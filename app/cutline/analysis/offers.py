@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cutline.analysis.formats import count, measure
+from cutline.analysis.scales import fits
 from cutline.analysis.settings import Scope
 from cutline.analysis.snapshot import Snapshot
 
@@ -29,8 +30,8 @@ def offer(snapshot: Snapshot) -> Offer | None:
     low, high = scored.reliability.span
     if higher_is_better and low >= 0 and not scored.reliability.are_probabilities:
         for maximum in 100.0, 1000.0:
-            if maximum / 10 < high <= maximum != scope.score_maximum:
+            if fits(high, maximum) and maximum != scored.reliability.certain:
                 reason = f"If a score of {count(maximum)} means certain, Cutline can check the scores as probabilities."
                 text = "Read as percentages" if maximum == 100 else "Read as chances in 1,000"
-                return Offer(text, reason, replace(scope, score_maximum=maximum))
+                return Offer(text, reason, scope.with_maximum(scored.name, maximum))
     return None

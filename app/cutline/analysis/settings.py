@@ -7,6 +7,8 @@ from cutline.analysis.columns import Filter, Grouping
 from cutline.metrics import Cut
 
 Options = TypeVar("Options")
+Maxima = tuple[tuple[str, float], ...]
+"""The value that stands for 100% in each score column where that is not 1."""
 
 WEIGHT_LIMITS = 1e-9, 1e9
 
@@ -29,13 +31,19 @@ class Scope:
     """The choices that decide which rows are ranked, and how. Changing one means sorting again."""
 
     lower_is_better: tuple[str, ...] = ()
-    score_maximum: float = 1.0
-    """The score that stands for 100%."""
+    score_maxima: Maxima = ()
     leave_out_unknown: bool = False
     filters: tuple[Filter, ...] = ()
     per: Grouping | None = None
     """Take the cut inside each of these lists."""
     edits: tuple[Edit, ...] = ()
+
+    def maximum_of(self, score: str) -> float:
+        return dict(self.score_maxima).get(score, 1.0)
+
+    def with_maximum(self, score: str, maximum: float) -> Self:
+        maxima = dict(self.score_maxima) | {score: maximum}
+        return replace(self, score_maxima=tuple(sorted(pair for pair in maxima.items() if pair[1] != 1)))
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
+from cutline.analysis.scales import declared_maxima
 from cutline.analysis.settings import Scope, Settings
 from cutline.analysis.study import Scored, Study
 from cutline.analysis.words import Words
@@ -25,7 +26,7 @@ class Snapshot:
     def first(cls, dataset: Dataset, **scope: Any) -> Self:
         """What a newly opened file shows: its first score, cut at the top 50, or at a quarter of a short list. Slow."""
         roles = dataset.roles
-        study = Study(dataset, Scope(roles.lower_is_better, roles.score_maximum, **scope))
+        study = Study(dataset, Scope(roles.lower_is_better, declared_maxima(dataset), **scope))
         scored = study.scored[roles.scores[0]]
         size = float(scored.lists.whole.size().max()) if scored.lists else scored.ranking.size()
         return cls(study, Settings(scored.name, Top(max(1, min(USUAL_TOP, size // 4))), scope=study.scope))

@@ -80,7 +80,7 @@ class Study:
         self.scored: dict[str, Scored] = {}
         for name in self.scores:
             report_progress("Ranking the rows", len(self.scored) / len(self.scores))
-            self.scored[name] = Scored(name, self.rank(name), scope.score_maximum, self._ranked_lists(name))
+            self.scored[name] = Scored(name, self.rank(name), scope.maximum_of(name), self._ranked_lists(name))
         if not any(scored.ranking.rows for scored in self.scored.values()):
             wanted = " and ".join(map(str, scope.filters))
             raise Refusal(f"No row with a score has {wanted}." if wanted else "No row is left that has a score.")

@@ -79,7 +79,7 @@ def _columns(snapshot: Snapshot) -> Iterator[Fact]:
     yield "Counted as no outcome", ", ".join(roles.ignore_outcomes)
     yield "Score", directed(score) + guessed("scores")
     yield "Other scores", "; ".join(directed(name) for name in roles.scores if name != score)
-    yield "Score that means 100%", exact(scope.score_maximum) if scope.score_maximum != 1 else ""
+    yield "Score that means 100%", ", ".join(f"{exact(maximum)} in {name}" for name, maximum in scope.score_maxima)
     if roles.weight:
         yield "Weights", f"{roles.weight}{guessed('weight')}: how many cases each row stands for"
     elif roles.count:

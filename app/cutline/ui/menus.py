@@ -136,7 +136,7 @@ class Menus(QObject):
             action.setText(f"{verb} {step}".strip())
             action.setEnabled(bool(step))
         self.lower_is_better.setChecked(snapshot.scored.ranking.sign > 0)
-        self.percentages.setChecked(snapshot.study.scope.score_maximum != 1)
+        self.percentages.setChecked(snapshot.scored.reliability.certain != 1)
         self.leave_out.setChecked(snapshot.study.leaves_out_unknown)
         self.leave_out.setEnabled(snapshot.study.dataset.roles.weight is None)
 
@@ -197,7 +197,8 @@ def _flip(store: Store) -> None:
 
 
 def _toggle_percentages(store: Store) -> None:
-    store.rescope("changing the scale", score_maximum=100.0 if store.settings.scope.score_maximum == 1 else 1.0)
+    scope, score = store.settings.scope, store.settings.score
+    store.change("changing the scale", scope=scope.with_maximum(score, 100.0 if scope.maximum_of(score) == 1 else 1.0))
 
 
 def _toggle_leaving_out(store: Store) -> None:

@@ -1,12 +1,13 @@
 """All that a saved analysis holds."""
 
+import math
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple, Self
 
 from cutline.analysis.columns import DateFilter, Filter, Grouping
 from cutline.analysis.saving.kinds import WAYS_OF_LOOKING
-from cutline.analysis.settings import WEIGHT_LIMITS, Edit, Settings
+from cutline.analysis.settings import WEIGHT_LIMITS, Edit, Maxima, Settings
 from cutline.analysis.slow import report_progress, slow
 from cutline.data import Dataset, Roles, Source
 from cutline.data.source import DECIMAL_MARKS, SEPARATORS
@@ -35,6 +36,7 @@ class Analysis:
     score: str
     cut: Cut
     negative_weight: float = 1.0
+    score_maxima: Maxima = ()
     leave_out_unknown: bool = False
     filters: tuple[Filter, ...] = ()
     per: Grouping | None = None
@@ -49,12 +51,11 @@ class Analysis:
         scope = settings.scope
         return cls(
             source=dataset.source,
-            columns=settled(
-                replace(dataset.roles, lower_is_better=scope.lower_is_better, score_maximum=scope.score_maximum)
-            ),
+            columns=settled(replace(dataset.roles, lower_is_better=scope.lower_is_better, score_maximum=1.0)),
             score=settings.score,
             cut=settings.cut,
             negative_weight=settings.negative_weight,
+            score_maxima=scope.score_maxima,
             leave_out_unknown=scope.leave_out_unknown,
             filters=scope.filters,
             per=scope.per,
@@ -84,6 +85,7 @@ class Analysis:
             "“cut.value” cannot be negative": isinstance(cut, Threshold) or cut.value >= 0,
             "a top share cannot be above 1": not isinstance(cut, TopShare) or cut.value <= 1,
             "“negative_weight” is out of range": WEIGHT_LIMITS[0] <= self.negative_weight <= WEIGHT_LIMITS[1],
+            "“score_maxima” must be above 0": all(0 < maximum < math.inf for _, maximum in self.score_maxima),
             "the dates of “filters” must have the form 2026-03-31": all(map(_is_day, days)),
             "one of the “edits” is impossible": all(_is_possible(edit, scores) for edit in self.edits),
             "“source.separator” is not one that Cutline knows": source.separator in (None, *SEPARATORS.values()),

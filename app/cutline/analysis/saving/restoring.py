@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cutline.analysis.saving.analysis import Analysis, fingerprints, settled
+from cutline.analysis.scales import declared_maxima
 from cutline.analysis.settings import Lasting, Scope, Settings
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Study
@@ -23,9 +24,11 @@ def restored(analysis: Analysis, dataset: Dataset) -> Snapshot:
         raise Refusal("The analysis is damaged: it changes a row that the file does not have.")
     roles = dataset.roles
     filters = tuple(replace(each, column=dataset.column_named(each.column)) for each in analysis.filters)
-    scope = Scope(
-        roles.lower_is_better, roles.score_maximum, analysis.leave_out_unknown, filters, analysis.per, analysis.edits
-    )
+    scope = Scope(roles.lower_is_better, (), analysis.leave_out_unknown, filters, analysis.per, analysis.edits)
+    spelt = {name.casefold(): name for name in roles.scores}
+    for name, maximum in *analysis.score_maxima, *declared_maxima(dataset):
+        if name.casefold() in spelt:
+            scope = scope.with_maximum(name if name in roles.scores else spelt[name.casefold()], maximum)
     study = Study(dataset, scope)
     same = [name for name in roles.scores if name.casefold() == analysis.score.casefold()]
     score = analysis.score if analysis.score in same else (*same, *roles.scores)[0]

@@ -1,6 +1,5 @@
 """The questions that Cutline answers beyond the Overview: one package each, holding a `TOPIC`."""
 
-import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -31,5 +30,5 @@ class Topic:
 
 @cache
 def topics() -> tuple[Topic, ...]:
-    present = {module.name for module in pkgutil.iter_modules(__path__)}
-    return tuple(import_module(f"{__name__}.{key}").TOPIC for key in PAGE_ORDER if key in present)
+    """Imported by name, since each imports `Topic` from here."""
+    return tuple(import_module(f"{__name__}.{key}").TOPIC for key in PAGE_ORDER)

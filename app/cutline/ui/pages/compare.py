@@ -63,7 +63,7 @@ class Page(ViewsPage):
             roles,
             scores=(*roles.scores, name),
             lower_is_better=scope.lower_is_better,
-            score_maximum=scope.score_maximum,
+            score_maximum=1.0,  # the scales already declared are carried over
         )
         self.add.setCurrentIndex(-1)
         self.store.reading_wanted.emit(study.dataset.source, roles)

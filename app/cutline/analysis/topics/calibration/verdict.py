@@ -40,7 +40,7 @@ def not_probabilities(snapshot: Snapshot) -> Section:
         "They can still rank cases well, and the charts show what each score has meant so far. The Brier score, log "
         "loss, slope and intercept need probabilities."
     ]
-    if (offered := offer(snapshot)) and offered.scope.score_maximum != snapshot.study.scope.score_maximum:
+    if (offered := offer(snapshot)) and offered.scope.score_maxima != snapshot.study.scope.score_maxima:
         notes.append(offered.reason)
     binned = binned_chart(snapshot, shown_bins(snapshot))
     charts = binned, isotonic_chart(snapshot, binned)

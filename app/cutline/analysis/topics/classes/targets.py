@@ -67,7 +67,9 @@ def roles_for(snapshot: Snapshot, targets: Targets, name: str) -> Roles:
     elif name != targets.open:
         roles = label_roles(snapshot.study.dataset, name)
     lower = (score,) if snapshot.scored.ranking.sign > 0 else ()
-    return replace(roles, scores=(score,), lower_is_better=lower, score_maximum=scope.score_maximum)
+    return replace(
+        roles, scores=(score,), lower_is_better=lower, score_maximum=scope.maximum_of(snapshot.settings.score)
+    )
 
 
 def label_roles(dataset: Dataset, column: str) -> Roles:

@@ -38,7 +38,7 @@ def _groups(snapshot: Snapshot, by: Grouping) -> dict[str, dict[str, Any]]:
     cells_by_group = np.split(in_order, cells.group_of[in_order].searchsorted(np.arange(1, len(split.grouped.pairs))))
     result = {}
     for group in np.unique(split.codes).tolist():
-        scored = Scored(score, split.ranking(group), study.scope.score_maximum)
+        scored = Scored(score, split.ranking(group), study.scope.maximum_of(score))
         entry = score_figures(scored, _part(place, cells_by_group[group]).confusion(weight), weight)
         cut = entry.pop("cut")
         cut["precision_interval"] = figures.precision.interval(group)

@@ -87,4 +87,4 @@ def _score_sums(study: Study, split: Split) -> Floats:
         values = np.where((labels == NO_OUTCOME) | np.isnan(scores), 0, scores)
         weighted = values if study.weights is None else values * study.weights[rows]
         sums += sums_by(3 * split.codes[rows] + (1 - labels), weighted, len(sums))
-    return sums.reshape(count, 3).T[:2] / study.scope.score_maximum
+    return sums.reshape(count, 3).T[:2] / study.scope.maximum_of(split.score)
