@@ -180,12 +180,12 @@ def test_bands_of_the_score_itself_raise_the_finding_only_when_asked_for(summari
 @pytest.mark.parametrize(
     ("period", "names"),
     [
-        ("day", ["0100-01-01", "1969-12-28", "2024-02-29", "9999-12-31"]),
-        ("week", ["0099-12-28", "1969-12-22", "2024-02-26", "9999-12-27"]),
-        ("month", ["0100-01", "1969-12", "2024-02", "9999-12"]),
-        ("quarter", ["0100 Q1", "1969 Q4", "2024 Q1", "9999 Q4"]),
+        ("day", ["0001-01-01", "1969-12-28", "2024-02-29", "9999-12-31"]),
+        ("week", ["0001-01-01", "1969-12-22", "2024-02-26", "9999-12-27"]),
+        ("month", ["0001-01", "1969-12", "2024-02", "9999-12"]),
+        ("quarter", ["0001 Q1", "1969 Q4", "2024 Q1", "9999 Q4"]),
     ],
 )
 def test_periods_reach_both_ends_of_the_calendar(summarise, period, names):
-    file = "label,score,day\n1,0.9,9999-12-31\n0,0.8,0100-01-01\n1,0.7,2024-02-29\n0,0.6,1969-12-28\n0,0.5,\n"
+    file = "label,score,day\n1,0.9,9999-12-31\n0,0.8,0001-01-01\n1,0.7,2024-02-29\n0,0.6,1969-12-28\n0,0.5,\n"
     assert list(summarise(file, "--by", "day", "--by-period", period)["groups"]) == [*names, "(blank)"]

@@ -98,3 +98,13 @@ def test_the_shaded_areas_are_the_two_figures(app):
     app.open("y,s\n1,3\n0,3\n0,3\n1,2\n0,1\n1,1\n0,0\n", outcome="y", scores=("s",))
     areas = [np.trapezoid(marks(c, Band)[0].high, marks(c, Band)[0].x) for c in view(app, "Two areas").charts]
     assert areas == pytest.approx([(1 / 3 + 1 / 2 + 1 / 2) / 3, (2 / 3 + 5 / 12 + 1 / 2) / 3])
+
+
+def test_it_names_the_group_that_gives_the_false_alarms(app):
+    rows = [f"east,no,{0.9 + at / 1000}" for at in range(30)]
+    rows += [
+        f"{region},{'no' if at % 9 else 'yes'},{at / 200}" for region in ("east", "west", "north") for at in range(150)
+    ]
+    page = app.open("\n".join(["region,passed,score", *rows])).page("why")
+    app.type(app.workspace.cut.box, "30")
+    assert "30 of your 30 false alarms are in “east”, which has 38% of the cases" in page.notes.text()

@@ -90,7 +90,7 @@ def _parse(texts: Texts, spelling: str, day_first: bool) -> NDArray[np.datetime6
         day, month = month, day
     if "half" in parts:
         hour = np.where(matching(parts["half"], "m"), hour % 12 + 12 * matching(parts["half"], "pm"), hour)
-    year = year + np.select([year < 69, year < 100], [2000, 1900])
+    year = year + matching(parts["year"], "^..$") * np.where(year < 69, 2000, 1900)
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
     valid = (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months) & (hour <= 24)

@@ -126,7 +126,8 @@ def _too_many_values(column: str, positive: str, others: list[str], roles: Roles
         rest = [text for text in others if text != negative]
         label = f"Treat {listed(rest, most=3)} as no outcome"
         answers.append(Answer(label, roles={"ignore_outcomes": (*roles.ignore_outcomes, *rest)}))
-    answers.append(Answer(f"Treat all but {quoted(positive)} as negative", roles={"one_vs_rest": True}))
+    keep_all = Answer(f"Keep all: {quoted(positive)} against the rest", roles={"one_vs_rest": True})
+    answers = [*answers, keep_all] if partners or len(others) == 2 else [keep_all, *answers]  # many suggest classes
     return Question(
         f"The column {quoted(column)} holds more than two outcomes: {listed([positive, *others])}.",
         option_hint="Set values aside with --ignore-outcome VALUE, or count all others as negative with --one-vs-rest.",

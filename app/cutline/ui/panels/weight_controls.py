@@ -53,7 +53,8 @@ class WeightControls(View):
         self.setToolTip(
             tip(
                 f"Pretend that the {words.negatives} (the negatives) are more or less common than in this file: ×10 "
-                f"counts each of them ten times. Or type the share of {words.positives} that you expect in real use."
+                f"counts each of them ten times, which makes the others about ten times rarer. "
+                f"Or type the share of {words.positives} that you expect in real use."
             )
         )
         self.multiplier.show_value(formats.times(snapshot.weight))

@@ -68,9 +68,8 @@ def findings(snapshot: Snapshot) -> list[Finding]:
     if higher == lower or duel.lead >= 0 or not duel.is_decided():
         return []
     text = (
-        f"{duel.names[1]} finds {count(found(duel.second))} in the {cutting.name(duel.first)} and {duel.names[0]} only "
-        f"{count(found(duel.first))}, despite its higher ROC AUC ({higher} against {lower}). "
-        f"For a list of this length, use {duel.names[1]}."
+        f"For the {cutting.name(duel.first)}, use {duel.names[1]}: it finds {count(found(duel.second))}, and "
+        f"{duel.names[0]} only {count(found(duel.first))} despite its higher ROC AUC ({higher} against {lower})."
     )
     return [Finding("auc_winner_loses_at_cut", text, TOPIC.key)]
 

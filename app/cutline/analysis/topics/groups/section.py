@@ -7,11 +7,12 @@ import numpy as np
 from cutline.analysis import cutting
 from cutline.analysis.content import Figure, Section
 from cutline.analysis.formats import count, measure, percent, plural
-from cutline.analysis.grouping.figures import FEW, GroupFigures, Series
+from cutline.analysis.grouping.figures import GroupFigures, Series
 from cutline.analysis.grouping.split import split_of
 from cutline.analysis.overview import figures as overview
 from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.groups.alarms import source_of_false_alarms
 from cutline.analysis.topics.groups.charts import comparison_chart, curve_charts
 from cutline.analysis.topics.groups.options import grouping_of
 from cutline.analysis.topics.groups.spread import spread_note
@@ -36,7 +37,7 @@ def section(snapshot: Snapshot, view: View | None = None) -> Section:
 
 def _ranking(figures: GroupFigures) -> Section:
     answer, note = _within(figures)
-    notes = if_ready(lambda: _source_of_false_alarms(figures)), note, _range(figures, figures.roc_auc)
+    notes = if_ready(lambda: source_of_false_alarms(figures)), note, _range(figures, figures.roc_auc)
     shown = figures.cases, figures.positives, figures.base_rate, figures.roc_auc, figures.average_precision
     table = figures.table(
         "Each group ranked alone", figures.split.present, *shown, figures.comparable_average_precision
@@ -70,19 +71,7 @@ def _within(figures: GroupFigures) -> tuple[str, str]:
     both = f"ROC AUC is {measure(within)} inside one {by}, and {measure(pooled)} overall."
     if short < 0:
         return both, f"The same score means different things from {by} to {by}, so a cut per {by} may do better."
-    return both, "So there is no clear sign that the score earns its ROC AUC by telling the groups apart."
-
-
-def _source_of_false_alarms(figures: GroupFigures) -> str:
-    """Only if one group gives most of them, and over twice its share."""
-    alarms, cases = np.asarray(figures.at_cut.fp.cases), figures.cases.values
-    most = int(alarms.argmax())
-    if alarms[most] < max(FEW, alarms.sum() * max(0.5, 2 * cases[most] / cases.sum())):
-        return ""
-    return (
-        f"{count(alarms[most])} of your {count(alarms.sum())} false alarms are in "
-        f"“{shortened(figures.split.names[most])}”, which has {percent(cases[most] / cases.sum())} of the cases."
-    )
+    return both, "There is no clear sign that the score earns its ROC AUC by telling the groups apart."
 
 
 def _largest_share(figures: GroupFigures) -> str:

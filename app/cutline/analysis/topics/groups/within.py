@@ -5,12 +5,11 @@ import numpy as np
 from cutline.analysis.columns import Grouping
 from cutline.analysis.content import Finding
 from cutline.analysis.formats import measure
-from cutline.analysis.grouping.choices import MOST_ROWS_UNASKED
 from cutline.analysis.grouping.split import STEP, Split, split_of
 from cutline.analysis.slow import slow
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Study
-from cutline.analysis.topics.groups.options import GroupOptions, usual_grouping
+from cutline.analysis.topics.groups.options import GroupOptions, grouping_unasked
 from cutline.analysis.words import shortened
 from cutline.data.refusal import Refusal
 from cutline.metrics.intervals import Z
@@ -48,7 +47,7 @@ def findings(snapshot: Snapshot) -> list[Finding]:
 @slow(STEP)
 def _findings(study: Study, score: str, chosen: Grouping | None) -> list[Finding]:
     """Unasked, it tries the page's own guess on a short file, unless that column only bands the score."""
-    grouping = chosen or (usual_grouping(study) if study.dataset.rows <= MOST_ROWS_UNASKED else None)
+    grouping = chosen or grouping_unasked(study)
     if grouping is None:
         return []
     try:

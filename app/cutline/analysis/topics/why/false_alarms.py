@@ -10,7 +10,9 @@ from cutline.analysis.formats import agreeing, count, measure, percent, plural, 
 from cutline.analysis.overview.curves import TOP_VIEW
 from cutline.analysis.overview.matrix import rates
 from cutline.analysis.overview.reliability import score_marker
+from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.groups.alarms import false_alarms_note
 from cutline.analysis.topics.why.context import auc_in_context, picked
 from cutline.metrics.arrays import Floats
 from cutline.metrics.distributions import Histogram, histogram
@@ -49,7 +51,7 @@ def _notes(snapshot: Snapshot) -> tuple[str, ...]:
         f"{words.negative_cases(matrix.fp + matrix.tn)}, and {percent(matrix.recall)} of the "
         f"{count(matrix.tp + matrix.fn)} that {words.did(matrix.tp + matrix.fn)}. "
         f"You see counts: {count(matrix.fp)} and {count(matrix.tp)}.",
-        "Where the easy cases are one kind of case, or the false alarms are, the Groups page shows it.",
+        *filter(None, [if_ready(lambda: false_alarms_note(snapshot))]),
     )
 
 

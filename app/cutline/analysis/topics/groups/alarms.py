@@ -1,0 +1,35 @@
+"""Whether the false alarms come from one group."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from cutline.analysis.formats import count, percent
+from cutline.analysis.grouping.figures import FEW, GroupFigures
+from cutline.analysis.grouping.split import split_of
+from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.groups.options import GroupOptions, grouping_unasked
+from cutline.analysis.words import shortened
+from cutline.data.refusal import Refusal
+
+
+def source_of_false_alarms(figures: GroupFigures) -> str:
+    """Only if one group gives most of them, and over twice its share."""
+    alarms, cases = np.asarray(figures.at_cut.fp.cases), figures.cases.values
+    most = int(alarms.argmax())
+    if alarms[most] < max(FEW, alarms.sum() * max(0.5, 2 * cases[most] / cases.sum())):
+        return ""
+    return (
+        f"{count(alarms[most])} of your {count(alarms.sum())} false alarms are in "
+        f"“{shortened(figures.split.names[most])}”, which has {percent(cases[most] / cases.sum())} of the cases."
+    )
+
+
+def false_alarms_note(snapshot: Snapshot) -> str:
+    """The same for another page, by the column that Groups would show. Slow."""
+    with suppress(Refusal):  # the Groups page says what is wrong with the column
+        if grouping := snapshot.settings.of(GroupOptions).by or grouping_unasked(snapshot.study):
+            split = split_of(snapshot.study, snapshot.settings.score, grouping)
+            if said := source_of_false_alarms(GroupFigures(snapshot, split)):
+                return f"{said} The Groups page has more."
+    return ""
