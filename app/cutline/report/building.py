@@ -23,7 +23,7 @@ from cutline.report.method import method
 from cutline.report.rows import flagged_sheet, flagged_table
 
 PRINTED_ROWS, PRINTED_CASES = 40, 500
-FEW_GROUPS, HALF_WIDTH = 12, 34  # the width is in characters
+FEW_GROUPS, HALF_WIDTH, LONG_NAME = 12, 34, 22  # widths are in characters
 
 
 def build_report(snapshot: Snapshot, pages: Collection[str], *, in_full: bool) -> Report:
@@ -83,9 +83,11 @@ def _topic_blocks(
 
 
 def _chart_rows(charts: tuple[Chart, ...]) -> Iterator[Charts]:
-    """Two to a row, but for a chart whose few groups could not all be named in half the width."""
+    """Two to a row, but for a chart whose few groups, or whose legend beside an upright cut, would not fit."""
 
     def is_wide(chart: Chart) -> bool:
+        if chart.marker and chart.marker.y is None and any(len(mark.name) > LONG_NAME for mark in chart.marks):
+            return True
         names = [name for _, name in chart.x.ticks]
         return len(names) <= FEW_GROUPS and len(names) * (max(map(len, names), default=0) + 2) > HALF_WIDTH
 
