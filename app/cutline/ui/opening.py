@@ -22,7 +22,7 @@ Prepare = Callable[[Dataset], Snapshot]
 Arrived = Callable[[Snapshot], object]
 """Runs once the file is in the window."""
 
-DATA_TYPES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet"
+DATA_TYPES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xls *.ods *.parquet"
 
 
 def nothing_more(_: Snapshot) -> None:

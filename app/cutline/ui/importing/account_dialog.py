@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 
 from cutline.data import Dataset
 from cutline.data.account import Entry
-from cutline.ui.importing.controls import plain_label
+from cutline.ui.importing.controls import paragraph
 
 TITLES = ("Rows", "What happened", "On lines", "Examples")
 
@@ -31,7 +31,7 @@ class AccountDialog(QDialog):
         buttons.buttons()[0].setAccessibleName("Close")
 
         layout = QVBoxLayout(self)
-        layout.addWidget(plain_label("headline", "\n".join(sentences)))
+        layout.addWidget(paragraph("headline", "\n".join(sentences)))
         if entries:
             layout.addWidget(_table_of(entries))
         layout.addWidget(buttons)

@@ -6,31 +6,19 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QPushButton, QWidget
 
-from cutline.data.wording import shortened
-from cutline.ui.widgets.text import literal
+from cutline.ui.widgets import inputs
+from cutline.ui.widgets.text import label, literal
 
 
-class Choice(QComboBox):
-    """A drop-down list of values. `chosen` hears only of what the user picks."""
+class Choice(inputs.Choice):
+    """One that shares the form's width, and may have nothing chosen yet."""
 
     def __init__(self, name: str, chosen: Callable[[Any], object]) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
+        super().__init__(name, chosen)
         self.setPlaceholderText("Choose…")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(14)
         self.setStyleSheet("combobox-popup: 0")  # a list that scrolls, rather than one as tall as the screen
-        self.setMaxVisibleItems(15)
-        self._options: list[tuple[str, Any]] = []
-        self.activated.connect(lambda index: chosen(self._options[index][1]))
-
-    def offer(self, options: Iterable[tuple[str, Any]], current: object) -> None:
-        options = list(options)
-        if options != self._options:
-            self._options = options
-            self.clear()
-            self.addItems([shortened(label) for label, _ in options])
-        self.setCurrentIndex(next((at for at, (_, value) in enumerate(options) if value == current), -1))
 
 
 class Form(QWidget):
@@ -46,8 +34,8 @@ class Form(QWidget):
             self.grid.setColumnMinimumWidth(column - 1, self.fontMetrics().horizontalAdvance("What really happened  "))
         self._labels: dict[QWidget, QLabel] = {}
 
-    def place(self, control: QWidget, row: int, side: int, label: str = "") -> None:
-        caption = self._labels[control] = QLabel(label or control.accessibleName())
+    def place(self, control: QWidget, row: int, side: int, text: str = "") -> None:
+        caption = self._labels[control] = label(text or control.accessibleName())
         caption.setBuddy(control)
         caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.grid.addWidget(caption, row, 2 * side)
@@ -62,13 +50,11 @@ def as_options(texts: Iterable[str]) -> list[tuple[str, Any]]:
     return [(text, text) for text in texts]
 
 
-def plain_label(name: str, text: str = "") -> QLabel:
-    label = QLabel()
-    label.setTextFormat(Qt.TextFormat.PlainText)
-    label.setWordWrap(True)
-    label.setObjectName(name)
-    label.setText(text)
-    return label
+def paragraph(name: str, text: str = "") -> QLabel:
+    made = label(text)
+    made.setWordWrap(True)
+    made.setObjectName(name)
+    return made
 
 
 def button(text: str, clicked: Callable[[], object] | None = None) -> QPushButton:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QHBoxLayout,
 
 from cutline.data import Answer, Preview, Question, Refusal, Roles, Source, preview
 from cutline.ui.importing import memory
-from cutline.ui.importing.controls import Choice, Form, as_options, button, plain_label
+from cutline.ui.importing.controls import Choice, Form, as_options, button, paragraph
 from cutline.ui.importing.preview_table import PreviewTable
 from cutline.ui.importing.question_banner import QuestionBanner
 from cutline.ui.importing.roles_form import RolesForm
@@ -65,7 +65,7 @@ class ImportDialog(QDialog):
         self._source_form.changed.connect(self._change_source)
         self._source_form.hide()
         self._table = PreviewTable()
-        self._status = plain_label("status")
+        self._status = paragraph("status")
         self._more = QCheckBox("&More options")
         self._more.setAccessibleName("More options")
         self._more.toggled.connect(self._source_form.setVisible)
@@ -148,7 +148,7 @@ class ImportDialog(QDialog):
         sheets = seen.sheets
         if isinstance(doubt, Question) and doubt.about == "sheet":
             sheets = tuple(answer.label for answer in doubt.answers)
-        self._sheet.offer(as_options(sheets), seen.detected.sheet)
+        self._sheet.show_choices(as_options(sheets), seen.detected.sheet)
         self._sheet_form.setVisible(len(sheets) > 1)
         self._roles_form.display(seen, self._roles)
         self._roles_form.setEnabled(bool(seen.names))

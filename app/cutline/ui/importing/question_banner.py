@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 
 from cutline.data import Question, Refusal
 from cutline.data.wording import shortened
-from cutline.ui.importing.controls import button, plain_label
+from cutline.ui.importing.controls import button, paragraph
 
 MOST_BUTTONS = 12
 LETTERS_IN_ROW = 110
@@ -21,7 +21,7 @@ class QuestionBanner(QWidget):
         super().__init__()
         self.setAccessibleName("Question")
         self.buttons: list[QPushButton] = []
-        self._cause = plain_label("question")
+        self._cause = paragraph("question")
         self._answers = QGridLayout()
         self._answers.setColumnStretch(MOST_BUTTONS, 1)
         layout = QVBoxLayout(self)

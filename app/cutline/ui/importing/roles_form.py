@@ -64,22 +64,22 @@ class RolesForm(Form):
     def display(self, preview: Preview, given: Roles) -> None:
         self._given, self._shown = given, preview.roles
         roles, columns = preview.roles, as_options(preview.names)
-        self._outcome.offer(columns, roles.outcome)
+        self._outcome.show_choices(columns, roles.outcome)
         values = dict.fromkeys([*preview.outcome_values, *filter(None, [roles.positive])])
-        self._positive.offer(as_options(values), roles.positive)
+        self._positive.show_choices(as_options(values), roles.positive)
         self._display_other_values([value for value in values if value != roles.positive])
 
         for at, (score, direction) in enumerate(self._scores):
             name = roles.scores[at] if at < len(roles.scores) else None
-            score.offer([("Nothing", None), *columns] if at else columns, name)
-            direction.offer(DIRECTIONS, name in roles.lower_is_better)
+            score.show_choices([("Nothing", None), *columns] if at else columns, name)
+            direction.show_choices(DIRECTIONS, name in roles.lower_is_better)
             self.reveal(score, at <= len(roles.scores))
             self.reveal(direction, name is not None)
-        self._scale.offer(SCALES, roles.score_maximum)
+        self._scale.show_choices(SCALES, roles.score_maximum)
         self.reveal(self._scale, preview.scores_exceed_one or roles.score_maximum != 1)
-        self._id.offer([("Nothing", None), *columns], roles.id)
-        self._weight.offer([("None: each row is one case", None), *columns], self._weight_name)
-        self._weighting.offer(WEIGHTINGS, self._weight_role)
+        self._id.show_choices([("Nothing", None), *columns], roles.id)
+        self._weight.show_choices([("None: each row is one case", None), *columns], self._weight_name)
+        self._weighting.show_choices(WEIGHTINGS, self._weight_role)
         self.reveal(self._weighting, self._weight_name is not None)
 
     def _display_other_values(self, others: list[str]) -> None:

@@ -62,12 +62,12 @@ class SourceForm(Form):
             labels, chosen = OVERRIDES[field][1], getattr(source, field)
             detected = labels.get(getattr(preview.detected, field)) if chosen is None else None
             automatic = (f"Automatic: {detected}" if detected else "Automatic", None)
-            choice.offer([automatic, *((label, value) for value, label in labels.items())], chosen)
+            choice.show_choices([automatic, *((label, value) for value, label in labels.items())], chosen)
             self.reveal(choice, preview.is_text or field not in ("separator", "encoding"))
         path = source.outcomes_file
         self._outcomes_file.setText(literal(f"Remove {shortened(path.name)}") if path else "Add a second file…")
-        self._key.offer(as_options(preview.own_names), preview.detected.key)
-        self._outcomes_key.offer(as_options(preview.outcomes_file_names), preview.detected.outcomes_key)
+        self._key.show_choices(as_options(preview.own_names), preview.detected.key)
+        self._outcomes_key.show_choices(as_options(preview.outcomes_file_names), preview.detected.outcomes_key)
         for choice in (self._key, self._outcomes_key):
             self.reveal(choice, path is not None)
 
