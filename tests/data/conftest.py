@@ -1,7 +1,7 @@
 import pytest
 
 from cutline.data import Roles, Source, load
-from cutline.data.reading import blocks, formats, layout, parsing, table
+from cutline.data.reading import blocks, formats, layout, parquet, parsing, text_table
 
 
 @pytest.fixture
@@ -33,5 +33,6 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr(formats, "CHUNK", 1000)
     monkeypatch.setattr(blocks, "TAIL", 300)
     monkeypatch.setattr(parsing, "PIECE", 400)
-    monkeypatch.setattr(table, "HEAD_BYTES", 2000)
+    monkeypatch.setattr(text_table, "HEAD_BYTES", 2000)
+    monkeypatch.setattr(parquet, "ROWS_AT_ONCE", 64)
     monkeypatch.setattr(layout, "SAMPLE_ROWS", 40)

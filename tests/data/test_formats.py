@@ -151,3 +151,9 @@ def test_two_thousand_columns(read):
     lines += [",".join([*(str(row * at + 0.5) for at in features), str(row % 2), f"0.{row}"]) for row in range(1, 9)]
     dataset = read("\n".join(lines))
     assert (len(dataset.columns), dataset.roles.scores) == (2000, ("score",))
+
+
+def test_empty_lines_between_all_rows_are_counted(read, small_blocks):
+    dataset = read("y,s\n" + "1,0.5\n\n0,0.25\n\n" * 500 + "\n" * 5000)
+    assert (dataset.rows, dataset.account.skipped) == (1000, 6000)
+    assert dataset.account.entries[0].line_numbers[:3] == (3, 5, 7)

@@ -18,9 +18,9 @@ from hypothesis import strategies as st
 from cutline.data import Source, load, pasted_source
 from cutline.data.reading.blocks import Block
 from cutline.data.reading.careful import parse_carefully
+from cutline.data.reading.opening import open_table
 from cutline.data.reading.quick import parse_quickly
 from cutline.data.reading.records import Dialect, line_ends
-from cutline.data.reading.table import FileTable
 
 NAMES = ["Zoë", "Müller, Ana", "O'Neil", 'Al "Big" Day', '5" disk', "Li; Bo", "a|b", "José María", "Total", "x"]
 PAIRS = [("yes", "no"), ("1", "0"), ("TRUE", "FALSE"), ("pass", "fail"), ("1", "-1")]
@@ -165,14 +165,15 @@ def test_parquet(tmp_path, small_blocks, size):
 )
 def test_the_quick_parser_agrees_with_the_careful_one(lines, line_end):
     source = replace(pasted_source("id,y,s\n1,0,.5\n2,1,.7\n"), multiline_cells=True, uneven_rows="skip")
-    layout = FileTable(source, keep_text=False).layout
+    layout = open_table(source, keep_text=False).layout
     text = "".join(",".join(cells) + line_end for cells in lines).encode()
     text = text[: layout.dialect.last_record_end(text + b"\0", len(text) + 1)]
     block = Block(text, 0, 2, line_ends(text), 0.5, is_last=False)
 
     def content(rows):
         columns = [rows.columns[at].to_pylist() for at in range(3)]
-        return columns, list(rows.lines), list(rows.starts), list(rows.ends), list(rows.skipped)
+        skipped = [(reason, line) for reason, line, _ in rows.skipped] + [("blank", line) for line in rows.empty_lines]
+        return columns, list(rows.lines), list(rows.starts), list(rows.ends), skipped
 
     if text and (quick := parse_quickly(block, range(3), layout, source)):
         assert content(quick) == content(parse_carefully(block, range(3), layout, source))

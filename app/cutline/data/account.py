@@ -1,6 +1,6 @@
 """What became of every row of the file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -55,6 +55,10 @@ class Tally:
         self.rows += 1
         if len(self.first) < LINES:
             self.first.append((line, text[:1000]))
+
+    def add_empty(self, lines: Sequence[int]) -> None:
+        self.rows += len(lines)
+        self.first += [(line, b"") for line in lines[: LINES - len(self.first)]]
 
     def entry(self, reason: str) -> Entry:
         texts = (shortened(text.decode(errors="replace")) for _, text in self.first if text.strip(b'",;|\t\r\n '))

@@ -91,7 +91,7 @@ class Columns:
         if not marks and file is self.table.file and not file.stream.converted:
             marks = self._marks_in_file
         if not marks and any("." in text for text in self.profiles[name].distinct):
-            return None if file.layout.dialect.separator == ";" else "."
+            return None if file.separator == ";" else "."
         return next(iter(marks)) if len(marks) == 1 else None
 
     @cached_property

@@ -17,7 +17,7 @@ from cutline.data.guessing.profile import Kind
 from cutline.data.progress import Progress, unwatched
 from cutline.data.roles import Roles
 from cutline.data.source import Source
-from cutline.data.values.arrays import Texts, scalar, to_numpy
+from cutline.data.values.arrays import Cells, as_texts, scalar, to_numpy
 from cutline.data.values.categories import as_strings
 
 
@@ -72,7 +72,8 @@ class Dataset:
         if not text or self.roles.id is None:
             return np.empty(0, np.intp)
 
-        def closeness(ids: Texts) -> NDArray[np.uint8]:
+        def closeness(cells: Cells) -> NDArray[np.uint8]:
+            ids = as_texts(cells)
             contains = to_numpy(pc.match_substring(ids, text, ignore_case=True))
             equals = to_numpy(pc.equal(pc.utf8_trim_whitespace(ids), scalar(text))) if contains.any() else contains
             return np.asarray(contains.view(np.uint8) + equals)

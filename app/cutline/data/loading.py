@@ -15,6 +15,7 @@ from cutline.data.dataset import Dataset
 from cutline.data.limits import too_large_for_memory
 from cutline.data.progress import Progress, unwatched
 from cutline.data.reading.join import JoinedTable, with_outcomes
+from cutline.data.reading.opening import open_table
 from cutline.data.reading.table import FileTable, Request
 from cutline.data.refusal import Question
 from cutline.data.roles import Roles
@@ -35,7 +36,8 @@ def load(
     """
     progress(f"Opening {source.name}", 0)
     try:
-        return read_dataset(open_columns(FileTable(source, keep_text=not figures_only), progress), roles, progress)
+        file = open_table(source, progress, keep_text=not figures_only)
+        return read_dataset(open_columns(file, progress), roles, progress)
     except MemoryError as error:
         raise too_large_for_memory(source.name) from error
 

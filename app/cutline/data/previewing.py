@@ -11,6 +11,7 @@ from cutline.data.guessing.names import column_matching
 from cutline.data.loading import FEW_ROWS, open_columns, read_dataset
 from cutline.data.progress import Progress, unwatched
 from cutline.data.reading.join import JoinedTable, open_outcomes_file
+from cutline.data.reading.opening import open_table
 from cutline.data.reading.table import FileTable
 from cutline.data.refusal import Refusal, Unreadable
 from cutline.data.roles import Roles
@@ -78,11 +79,12 @@ def preview(source: Source, roles: Roles, progress: Progress = unwatched, earlie
 def _open(source: Source, roles: Roles, progress: Progress) -> Preview:
     seen = Preview(source, source, roles)
     try:
-        file = FileTable(source, keep_text=False)
+        file = open_table(source, progress, keep_text=False)
         seen = _first_look(file, roles)
         if source.outcomes_file:
             with suppress(Refusal):  # joining raises it again
-                seen = replace(seen, outcomes_file_names=open_outcomes_file(source, source.outcomes_file).names)
+                other = open_outcomes_file(source, source.outcomes_file, progress)
+                seen = replace(seen, outcomes_file_names=other.names)
         columns = open_columns(file, progress)
     except Unreadable:
         raise
@@ -96,13 +98,13 @@ def _open(source: Source, roles: Roles, progress: Progress) -> Preview:
 
 
 def _first_look(file: FileTable, roles: Roles) -> Preview:
-    stream, layout = file.stream, file.layout
+    stream = file.stream
     detected = replace(
         file.source,
         sheet=stream.sheet,
         encoding=stream.encoding,
-        separator=layout.dialect.separator,
-        header_row=layout.header_row,
+        separator=file.separator,
+        header_row=file.header_row,
     )
     return Preview(
         file.source,

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.data.limits import LONGEST_ROW
+from cutline.data.limits import LONGEST_ROW, line_too_long
 from cutline.data.reading.formats import Chunks
 from cutline.data.reading.layout import Layout
 from cutline.data.reading.quotes import check_quotes_close
 from cutline.data.reading.records import Dialect, line_ends
-from cutline.data.refusal import Unreadable
 from cutline.data.source import Source
 from cutline.data.values.arrays import Texts
 
@@ -40,6 +39,8 @@ class Rows:
     ends: NDArray[np.int32]
     skipped: Sequence[tuple[str, int, bytes]] = ()
     """The reason, line number and text of each line that is no row."""
+    empty_lines: Sequence[int] = ()
+    """Lines with no text at all, which can be too many to go into `skipped` one by one."""
 
 
 def split(chunks: Chunks, layout: Layout, source: Source) -> Iterator[Block]:
@@ -55,7 +56,7 @@ def split(chunks: Chunks, layout: Layout, source: Source) -> Iterator[Block]:
             yield block
         elif len(pending) > LONGEST_ROW:
             check_quotes_close(pending, line, layout)
-            raise Unreadable(f"Line {line:,} of {source.name} is longer than {LONGEST_ROW >> 20} MB, so it is no row.")
+            raise line_too_long(source.name, line)
     check_quotes_close(pending, line, layout)
     yield Block(pending, start, line, line_ends(pending), 1.0, is_last=True)
 

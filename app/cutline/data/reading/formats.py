@@ -1,11 +1,11 @@
-"""Every format as one stream of delimited UTF-8 text."""
+"""A file's format and, for all but Parquet, its content as one stream of delimited UTF-8 text."""
 
 import codecs
 import gzip
 import hashlib
 import io
 import zlib
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -23,22 +23,27 @@ Chunks = Generator[tuple[bytes, float], None, None]
 """Pieces of text, each with the share of the file that has been read."""
 
 
-class TextStream:
-    """A source's text. The file is open only while its chunks are being read."""
+class Stream:
+    """A source's content. The file is open only while it is being read."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, progress: Progress) -> None:
         self.source = source
         self.sheets: tuple[str, ...] = ()
         self.sheet: str | None = None
         self.encoding: str | None = None
         """None while all the text has been plain ASCII."""
-        self._held: object = None
+        self._workbook_text: Callable[[], Iterator[tuple[bytes, float]]] | None = None
         self._stamp: tuple[int, int] | None = None
-        with self._open() as file:
+        with self.opened() as file:
             self._magic = file.read(4)
-        self.converted = self._magic in (PARQUET, *WORKBOOKS)
-        """Whether Cutline itself wrote the text, from typed cells."""
-        self.has_names = self._magic == PARQUET
+            if self._magic in WORKBOOKS:
+                from cutline.data.reading.workbook import open_sheet
+
+                sheet = open_sheet(source.path, self._stamp, source.sheet, progress)
+                self.sheets, self.sheet, self._workbook_text = sheet.choices, sheet.name, sheet.chunks
+        self.is_parquet = self._magic == PARQUET
+        self.converted = self.is_parquet or self._magic in WORKBOOKS
+        """Whether Cutline itself writes the text, from typed cells."""
 
     @property
     def verbatim(self) -> bool:
@@ -46,30 +51,22 @@ class TextStream:
         return not self.converted and not self._magic.startswith(GZIP) and self.encoding in (None, "utf-8", "utf-8-sig")
 
     def chunks(self) -> Chunks:
-        with self._open() as file:
-            if self._magic == PARQUET:
-                from cutline.data.reading.parquet import parquet_chunks
-
-                yield from parquet_chunks(file, self.source.name)
-            elif self._magic in WORKBOOKS:
-                from cutline.data.reading.workbook import open_sheet
-
-                sheet = self._held = open_sheet(self.source.path, self._stamp, self.source.sheet)
-                self.sheets, self.sheet = sheet.choices, sheet.name
-                yield from sheet.chunks()
+        with self.opened() as file:
+            if self._workbook_text:
+                yield from self._workbook_text()
             else:
                 yield from self._as_utf8(_pieces(file, unzip=self._magic.startswith(GZIP)))
 
     def release(self) -> None:
-        """Let go of the parsed workbook, which was held for the next call of `chunks`."""
-        self._held = None
+        """Let go of the parsed workbook, once its text has been copied. There are no more `chunks` after this."""
+        self._workbook_text = None
 
     def fingerprint(self, progress: Progress) -> str:
-        with self._open() as file:
+        with self.opened() as file:
             return fingerprint_of(_pieces(file), progress)
 
     @contextmanager
-    def _open(self) -> Iterator[BinaryIO]:
+    def opened(self) -> Iterator[BinaryIO]:
         name = self.source.name
         if self.source.pasted is not None:
             yield io.BytesIO(self.source.pasted.encode("utf-8-sig", errors="replace"))

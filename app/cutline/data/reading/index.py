@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cutline.data.account import Tally
 from cutline.data.reading.blocks import Block, Rows
+from cutline.data.reading.strays import BLANK
 
 
 class RowIndex:
@@ -24,11 +25,17 @@ class RowIndex:
         self.skipped.setdefault(reason, Tally()).add(line, text)
 
     def add(self, rows: Rows) -> None:
-        self._first_rows.append(self.rows)
-        self._lines.append(rows.lines)
-        self.rows += len(rows.lines)
+        self.add_lines(rows.lines)
         for stray in rows.skipped:
             self.skip(*stray)
+        if rows.empty_lines:
+            self.skipped.setdefault(BLANK, Tally()).add_empty(rows.empty_lines)
+
+    def add_lines(self, lines: Sequence[int]) -> None:
+        """Those on which the next rows start."""
+        self._first_rows.append(self.rows)
+        self._lines.append(lines)
+        self.rows += len(lines)
 
     def line_of(self, row: int) -> int:
         block = bisect_right(self._first_rows, row) - 1

@@ -14,11 +14,12 @@ from cutline.data.guessing.key import guess_keys
 from cutline.data.progress import Progress
 from cutline.data.reading.layout import distinct_names
 from cutline.data.reading.matching import KeyColumn, Matching
+from cutline.data.reading.opening import open_table
 from cutline.data.reading.table import FileTable, Request, Table
 from cutline.data.refusal import Answer, Question, Refusal
 from cutline.data.source import Source
 from cutline.data.values import categories
-from cutline.data.values.arrays import Texts, from_numpy, texts_of
+from cutline.data.values.arrays import Cells, Texts, as_texts, from_numpy, texts_of
 from cutline.data.values.outcomes import value_key
 from cutline.data.wording import quoted
 
@@ -35,7 +36,7 @@ def with_outcomes(file: FileTable, progress: Progress) -> Table:
 class JoinedTable:
     def __init__(self, file: FileTable, outcomes_file: Path, progress: Progress) -> None:
         self.file, self.source = file, file.source
-        self.other = open_outcomes_file(file.source, outcomes_file)
+        self.other = open_outcomes_file(file.source, outcomes_file, progress)
         self.key, self.other_key = guess_keys(file, self.other)
         here = KeyColumn(file, self.key, _whole(file, self.key, progress))
         with _about_outcomes_file(outcomes_file):
@@ -94,11 +95,11 @@ class JoinedTable:
         return [own + [other[at] for at in self._added] for own, other in zip(cells, others, strict=False)]
 
 
-def open_outcomes_file(source: Source, path: Path) -> FileTable:
+def open_outcomes_file(source: Source, path: Path, progress: Progress) -> FileTable:
     """The second file's layout is its own, but answers about odd rows hold for both files."""
     own = Source(path, source.outcomes_sheet, multiline_cells=source.multiline_cells, uneven_rows=source.uneven_rows)
     with _about_outcomes_file(path):
-        return FileTable(own, keep_text=True)
+        return open_table(own, progress, keep_text=True)
 
 
 @contextmanager
@@ -117,7 +118,7 @@ def _about_outcomes_file(path: Path) -> Iterator[None]:
 
 
 def _whole(table: FileTable, name: str, progress: Progress) -> Texts:
-    def trimmed(texts: Texts) -> Texts:
-        return pc.utf8_trim_whitespace(texts).cast(pa.large_string())
+    def trimmed(cells: Cells) -> Texts:
+        return pc.utf8_trim_whitespace(as_texts(cells)).cast(pa.large_string())
 
     return pa.concat_arrays(table.scan([(name, trimmed)], progress)[0])

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from cutline.data.limits import MOST_COLUMNS
-from cutline.data.reading.formats import TextStream
+from cutline.data.limits import check_width
+from cutline.data.reading.formats import Stream
 from cutline.data.reading.header import LAYOUT_ROWS, find_header
 from cutline.data.reading.records import Dialect, commonest, filled, filled_width
 from cutline.data.reading.separator import likeliest_separator
@@ -37,7 +37,7 @@ class Layout:
     sample_is_whole: bool
 
 
-def find_layout(stream: TextStream, head: bytes, head_is_whole: bool) -> Layout:
+def find_layout(stream: Stream, head: bytes, head_is_whole: bool) -> Layout:
     source = stream.source
     start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
     text = head[start:]
@@ -54,10 +54,9 @@ def find_layout(stream: TextStream, head: bytes, head_is_whole: bool) -> Layout:
     records = [record for record in records[bool(declared) :] if filled(record.cells)]
     if not records:
         raise Unreadable(f"{source.name} is empty.")
-    if max(len(record.cells) for record in records[:LAYOUT_ROWS]) > MOST_COLUMNS:
-        raise Unreadable(f"{source.name} has more than {MOST_COLUMNS:,} columns, the most that Cutline opens.")
+    check_width(source.name, max(len(record.cells) for record in records[:LAYOUT_ROWS]))
 
-    header, first = find_header(records, 1 if stream.has_names else source.header_row)
+    header, first = find_header(records, source.header_row)
     body = records[first:]
     rows = [record.cells for record in body[: max(20, SAMPLE_CELLS // len(records[-1].cells))]]
     is_whole = is_whole and len(rows) == len(body)

@@ -1,5 +1,6 @@
-"""A table's text, kept apart from the user's file so that it stays right whatever becomes of that."""
+"""A table's content, kept apart from the user's file so that it stays right whatever becomes of that."""
 
+import errno
 import mmap
 import shutil
 import tempfile
@@ -9,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
-from cutline.data.limits import ESTIMATE_MARGIN
+from cutline.data.limits import ESTIMATE_MARGIN, too_large_for_memory
 from cutline.data.reading import formats
 from cutline.data.reading.formats import Chunks
 from cutline.data.refusal import Unreadable
@@ -28,23 +29,29 @@ class PrivateCopy:
     def recording(self, chunks: Chunks) -> Chunks:
         """Passes the chunks on. The copy can be read once they have all passed."""
         for chunk, share in chunks:
-            with self._needing_space():
-                self._file.write(chunk)
-                size = self._file.tell()
-                if size / share / ESTIMATE_MARGIN > size + shutil.disk_usage(tempfile.gettempdir()).free:
-                    raise OSError("there is too little free space")
+            self.add(chunk, share)
             yield chunk, share
+        self.finish()
+
+    def add(self, chunk: bytes, share: float) -> None:
+        with self._needing_space():
+            self._file.write(chunk)
+            size = self._file.tell()
+            if size / share / ESTIMATE_MARGIN > size + shutil.disk_usage(tempfile.gettempdir()).free:
+                raise OSError("there is too little free space")
+
+    def finish(self) -> None:
         with self._needing_space():
             self._file.flush()
-            self._view = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
+            self.view = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
 
     def pieces(self, starts: list[int], ends: list[int]) -> list[bytes]:
         """Never gives up the GIL, so painting does not queue behind a worker for each row."""
-        return [self._view[start:end] for start, end in zip(starts, ends, strict=True)]
+        return [self.view[start:end] for start, end in zip(starts, ends, strict=True)]
 
     def chunks(self) -> Chunks:
         """Reads rather than maps, so that a pass over a wide table takes no memory."""
-        size = len(self._view)
+        size = len(self.view)
         for start in range(0, size, formats.CHUNK):
             with self._lock:
                 self._file.seek(start)
@@ -56,6 +63,8 @@ class PrivateCopy:
         try:
             yield
         except OSError as error:
+            if error.errno == errno.ENOMEM:
+                raise too_large_for_memory(self._name) from error
             raise Unreadable(
                 f"Cutline needs room for a working copy of {self._name} in the folder for temporary files: "
                 f"{error.strerror or error}."

@@ -13,7 +13,7 @@ from cutline.data.reading.layout import Layout
 from cutline.data.reading.quotes import check_swallows_no_rows
 from cutline.data.reading.records import CR, LF
 from cutline.data.source import Source
-from cutline.data.values.arrays import bytes_of
+from cutline.data.values.arrays import bytes_of, texts_of
 
 
 def parse_quickly(block: Block, wanted: Sequence[int], layout: Layout, source: Source) -> Rows | None:
@@ -28,21 +28,27 @@ def parse_quickly(block: Block, wanted: Sequence[int], layout: Layout, source: S
         return None
 
     sentinels = columns[layout.strays.sentinel]
-    ends = block.line_ends
+    bounds = np.concatenate([[0], block.line_ends], dtype=np.int32)
+    starts, ends, empty_lines = bounds[:-1], bounds[1:], bounds[:0]
     lines: Sequence[int] = range(block.first_line, block.first_line + len(ends))
-    if len(sentinels) < len(ends):
-        last_lines = np.flatnonzero(_outside_quotes(text, ends, layout))
-        if len(last_lines) != len(sentinels):
+    if len(sentinels) < len(ends):  # some lines are empty, or lie within a cell
+        last_lines = np.flatnonzero(_outside_quotes(text, block.line_ends, layout))
+        first_lines = np.concatenate([[0], last_lines + 1], dtype=np.int32)[:-1]
+        initials = np.frombuffer(text, np.uint8)[starts[first_lines]]
+        is_row = (initials != LF) & (initials != CR)
+        if not len(last_lines) or np.count_nonzero(is_row) != len(sentinels):
             return None
-        first_lines = np.concatenate([[0], last_lines[:-1] + 1])
-        ends, lines = ends[last_lines], (block.first_line + first_lines).astype(np.int32).data
+        empty_lines = block.first_line + first_lines[~is_row]
+        first_lines, last_lines = first_lines[is_row], last_lines[is_row]
+        starts, ends, lines = starts[first_lines], ends[last_lines], (block.first_line + first_lines).data
+        bounds = np.append(starts, bounds[-1])
         if source.multiline_cells is None:
             for row in np.flatnonzero(last_lines > first_lines).tolist():
-                record = next(layout.dialect.records(text[ends[row - 1] if row else 0 : ends[row]]))
-                check_swallows_no_rows(record, lines[row], layout)
-    bounds = np.concatenate([[0], ends], dtype=np.int32)
-    records = pa.StringArray.from_buffers(len(ends), pa.py_buffer(bounds), pa.py_buffer(text))
-    return None if layout.strays.may_be_among(sentinels, records) else Rows(columns, lines, bounds[:-1], bounds[1:])
+                check_swallows_no_rows(next(layout.dialect.records(text[starts[row] : ends[row]])), lines[row], layout)
+    records = pa.StringArray.from_buffers(len(starts), pa.py_buffer(bounds), pa.py_buffer(text))
+    if layout.strays.may_be_among(sentinels, records):
+        return None
+    return Rows(columns, lines, starts, ends, empty_lines=empty_lines.data)
 
 
 def _is_padded(text: bytes, separator: str) -> bool:
@@ -68,7 +74,7 @@ def _read(text: bytes, included: set[int], layout: Layout) -> dict[int, Any] | N
         ).combine_chunks()
     except pa.ArrowInvalid:
         return None
-    return {int(name): table[name].chunk(0) for name in names} if table.num_rows else None
+    return {int(name): table[name].chunk(0) if table.num_rows else texts_of([]) for name in names}
 
 
 def _short_rows_filled(block: Block, layout: Layout) -> bytes:

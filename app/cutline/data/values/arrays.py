@@ -10,6 +10,17 @@ from numpy.typing import NDArray
 
 Texts: TypeAlias = Any
 """An Arrow array of strings with no nulls."""
+Cells: TypeAlias = Any
+"""Part of a column: `Texts`, or from Parquet any Arrow array."""
+
+
+def as_texts(cells: Cells) -> Texts:
+    """Each number in the shortest spelling that reads back exactly."""
+    try:
+        texts = cells if cells.type == pa.string() else cells.cast(pa.string())
+    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # lists, records and raw bytes
+        return texts_of(["" if cell is None else str(cell) for cell in cells.to_pylist()])
+    return pc.fill_null(texts, scalar("")) if texts.null_count else texts
 
 
 def texts_of(strings: Sequence[str]) -> Texts:

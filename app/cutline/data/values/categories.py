@@ -8,14 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cutline.data.values.arrays import Texts, texts_of, to_numpy
+from cutline.data.values.arrays import Cells, Texts, as_texts, texts_of, to_numpy
 
 TEXTS_AT_ONCE = 100_000
 
 
-def encode(texts: Texts) -> Any:
+def encode(cells: Cells) -> Any:
     """One part of a column, for `merge`."""
-    return texts.dictionary_encode()
+    return as_texts(cells).dictionary_encode()
 
 
 def merge(parts: Sequence[Any]) -> tuple[NDArray[np.int32], Texts]:

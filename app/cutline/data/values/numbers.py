@@ -9,7 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cutline.data.values.arrays import Texts, bytes_of, from_numpy, matching, scalar, texts_of, to_numpy
+from cutline.data.values.arrays import (
+    Cells,
+    Texts,
+    as_texts,
+    bytes_of,
+    from_numpy,
+    matching,
+    scalar,
+    texts_of,
+    to_numpy,
+)
 from cutline.data.values.missing import MISSING
 
 SPACES = " \u00a0\u202f\u2009"
@@ -54,9 +64,15 @@ class Numbers:
     """The spellings of "missing" that were met."""
 
 
-def parse_numbers(texts: Texts, mark: str | None, also_missing: Collection[str] = ()) -> Numbers:
+def parse_numbers(cells: Cells, mark: str | None, also_missing: Collection[str] = ()) -> Numbers:
     """Correctly rounded values. `mark` settles only the texts that could be read both ways."""
-    if not any(map(is_number, also_missing)) and (values := _parse_plain(texts, mark)) is not None:
+    numbers_are_numbers = not any(map(is_number, also_missing))
+    if numbers_are_numbers and (cells.type == pa.float64() or pa.types.is_integer(cells.type)):
+        return Numbers(to_numpy(pc.fill_null(cells.cast(pa.float64(), safe=False), from_numpy(np.array([np.nan]))[0])))
+    texts = as_texts(cells)
+    if pa.types.is_floating(cells.type) or pa.types.is_decimal(cells.type):
+        mark = "."
+    if numbers_are_numbers and (values := _parse_plain(texts, mark)) is not None:
         return Numbers(values)
     texts = pc.utf8_trim_whitespace(texts)
     spellings = texts_of([*MISSING, *(text.strip().lower() for text in also_missing)])

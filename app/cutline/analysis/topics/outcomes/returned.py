@@ -12,7 +12,7 @@ from cutline.analysis.slow import report_progress, slow
 from cutline.analysis.topics.outcomes.drawing import CODE_COLUMN, Code, Frame, outcome_heading
 from cutline.data import Dataset, Refusal, Source
 from cutline.data.columns import Columns
-from cutline.data.reading.table import FileTable
+from cutline.data.reading.opening import open_table
 from cutline.data.values.missing import is_missing
 from cutline.data.values.outcomes import synonyms, value_key
 from cutline.metrics import NEGATIVE, NO_OUTCOME, POSITIVE
@@ -60,7 +60,7 @@ def returned_audit(dataset: Dataset, path: Path, version: int, filters: tuple[Fi
 
 
 def _answers(dataset: Dataset, path: Path) -> dict[Code, int]:
-    columns = Columns(FileTable(Source(path, uneven_rows="keep"), keep_text=False))
+    columns = Columns(open_table(Source(path, uneven_rows="keep"), report_progress, keep_text=False))
     outcome = dataset.roles.outcome or ""
 
     def cells(heading: str, *starts: str) -> list[str]:

@@ -1,0 +1,87 @@
+"""What every table offers, whatever its format."""
+
+from abc import ABC
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from os import cpu_count
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.data.progress import Progress
+from cutline.data.reading.formats import Stream
+from cutline.data.reading.index import RowIndex
+from cutline.data.source import Source
+from cutline.data.values.arrays import Cells
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Request = tuple[str, Callable[[Cells], Any]]
+"""A column's name, and what to make of each part of it."""
+
+WORKERS = min(cpu_count() or 1, 6)
+
+
+class Table(Protocol):
+    """What loading needs of a file, or of two joined files."""
+
+    source: Source
+    names: tuple[str, ...]
+    sample: Sequence[list[str]]
+    sample_is_whole: bool
+
+    @property
+    def file(self) -> "FileTable":
+        """The file that the rows come from."""
+
+    def scan(self, requests: Sequence[Request], progress: Progress) -> list[list[Any]]:
+        """One pass over all rows. For each request, its results for the parts of its column, in order."""
+
+    def cells(self, rows: NDArray[np.integer[Any]]) -> list[list[str]]: ...
+
+    def file_of(self, name: str) -> "FileTable": ...
+
+
+class FileTable(Table, ABC):
+    """Knows its columns at once, and its rows after the first scan. Later scans and `cells` are safe on any thread."""
+
+    separator: str | None = None
+    header_row = 1
+
+    def __init__(self, stream: Stream, keep_text: bool) -> None:
+        self.source, self.stream = stream.source, stream
+        self.index = RowIndex()
+        self._keep_text = keep_text
+        self._fingerprint: str | None = None
+
+    @property
+    def file(self) -> "FileTable":
+        return self
+
+    def file_of(self, name: str) -> "FileTable":
+        return self
+
+    def fingerprint(self, progress: Progress) -> str:
+        if self._fingerprint is None:
+            self._fingerprint = self._take_fingerprint(progress)
+        return self._fingerprint
+
+    def _take_fingerprint(self, progress: Progress) -> str:
+        return self.stream.fingerprint(progress)
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`, with only a few items under way at a time."""
+    under_way: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(WORKERS, thread_name_prefix="cutline-reading") as pool:
+        for item in items:
+            try:
+                under_way.append(pool.submit(work, item))
+            except RuntimeError as error:  # no room for another thread
+                raise MemoryError from error
+            if len(under_way) > WORKERS + 1:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
