@@ -34,6 +34,7 @@ ODD = [
     Shape(M // 5, suffix="xlsx"),
 ]
 PAGES = "overview", "why", "compare", "calibration", "groups", "over_time", "outcomes", "choose"
+SCRIPTS = "reading", "report", "resampling", "coverage"
 Row = dict[str, object]
 
 
@@ -179,6 +180,12 @@ def largest() -> Iterator[Row]:
         yield {"Shape": shape, "Seconds": ours.first_line_s, "Peak MB": ours.peak_mb}
 
 
+def fifty() -> Iterator[Row]:
+    """Memory in MB, as fifty files of a million rows are opened in turn"""
+    used = json.loads(run(HERE / "reopening.py", *(shape.file() for shape in PLAIN[:2]), repeats=1).output)
+    yield {f"After {count}": used[count - 1] for count in (1, 5, 10, 25, 50)}
+
+
 def against(theirs: float, ours: float) -> str:
     return f"{theirs:.2f} ({theirs / ours:.1f}×)"
 
@@ -197,7 +204,11 @@ def print_table(table: Callable[[], Iterator[Row]]) -> None:
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (arrays, opening, summary, drags, pages, largest)}
+    tables = {table.__name__: table for table in (arrays, opening, summary, drags, pages, largest, fifty)}
     compileall.compile_dir(HERE.parent / "app", quiet=1)  # as in any installed copy
-    for name in sys.argv[1:] or tables:
-        print_table(tables[name])
+    for name in sys.argv[1:] or [*tables, *SCRIPTS]:
+        if name in tables:
+            print_table(tables[name])
+        else:
+            print(f"\n### {name}\n", flush=True)
+            subprocess.run([sys.executable, HERE / f"{name}.py"], check=True)

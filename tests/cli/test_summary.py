@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -73,8 +74,15 @@ def test_a_refusal_is_status_2_with_the_cause(tmp_path, content, options, cause)
 def test_the_summary_loads_no_qt():
     code = f"""
 import sys
+from unittest.mock import Mock
 from cutline.cli import main
 main(["summary", {str(HIRING_SAMPLE)!r}])
 assert not {{"PySide6", "pyqtgraph"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+
+
+def test_running_out_of_memory_is_a_refusal(monkeypatch, capsys):
+    monkeypatch.setattr("cutline.analysis.study.Ranking", Mock(side_effect=MemoryError))
+    assert main(["summary", str(EIGHT_ROW_SAMPLE)]) == 2
+    assert "too little free memory" in capsys.readouterr().err

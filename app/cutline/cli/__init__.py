@@ -5,7 +5,7 @@ import os
 import sys
 from importlib import import_module
 
-from cutline.data.refusal import Refusal
+from cutline.data.refusal import OUT_OF_MEMORY, Refusal
 
 COMMANDS = {"summary": "summary", "report": "report", "audit": "audit", "self-check": "self_check"}
 REFUSED, INTERRUPTED = 2, 130
@@ -27,6 +27,9 @@ def main(argv: list[str] | None = None) -> int:
         return 0
     except Refusal as refusal:
         print(f"cutline: {refusal} {refusal.option_hint}".rstrip(), file=sys.stderr)
+        return REFUSED
+    except MemoryError:
+        print(f"cutline: {OUT_OF_MEMORY}", file=sys.stderr)
         return REFUSED
     except KeyboardInterrupt:
         return INTERRUPTED

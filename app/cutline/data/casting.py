@@ -129,5 +129,5 @@ def _check_consistent(roles: Roles) -> None:
     for name in taken:
         if taken.count(name) > 1:
             raise Question(f"The column {quoted(name)} can be only one of outcome, score and weight.", about="scores")
-    if not 0 < roles.score_maximum < float("inf"):
-        raise Refusal("The highest possible score must be a number above 0.")
+    if not 1 <= roles.score_maximum <= 1e9:
+        raise Refusal("The highest possible score must be from 1 to a billion.")

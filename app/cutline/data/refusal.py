@@ -14,6 +14,9 @@ class Refusal(Exception):
         """The way out on the command line, such as "Name it with --positive VALUE."."""
 
 
+OUT_OF_MEMORY = "This computer has too little free memory for that. Close other programs and try again."
+
+
 class Unreadable(Refusal):
     """A file that no setting could open: missing, empty, damaged, too large or not a table."""
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QMessageBox, QProgressBar, QPushButton, QWidget
 
 from cutline.data.progress import Cancelled, Progress
-from cutline.data.refusal import Answer, Question, Refusal
+from cutline.data.refusal import OUT_OF_MEMORY, Answer, Question, Refusal
 from cutline.ui.jobs import Jobs
 from cutline.ui.widgets.card import Card
 from cutline.ui.widgets.text import Text, literal
@@ -72,7 +72,7 @@ class Work(Card):
     def explain(self, cause: Exception, answered: Callable[[Answer], object] | None = None) -> None:
         """Tell the user why something was not done. An error that is no fault of theirs is raised."""
         if isinstance(cause, MemoryError):
-            cause = Refusal("This computer has too little free memory for that. Close other programs and try again.")
+            cause = Refusal(OUT_OF_MEMORY)
         if isinstance(cause, Refusal):
             box = QMessageBox(QMessageBox.Icon.Warning, "Cutline", "", parent=self.window())
             box.setTextFormat(Qt.TextFormat.PlainText)

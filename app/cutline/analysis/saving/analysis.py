@@ -1,6 +1,5 @@
 """All that a saved analysis holds."""
 
-import math
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple, Self
@@ -85,7 +84,7 @@ class Analysis:
             "“cut.value” cannot be negative": isinstance(cut, Threshold) or cut.value >= 0,
             "a top share cannot be above 1": not isinstance(cut, TopShare) or cut.value <= 1,
             "“negative_weight” is out of range": WEIGHT_LIMITS[0] <= self.negative_weight <= WEIGHT_LIMITS[1],
-            "“score_maxima” must be above 0": all(0 < maximum < math.inf for _, maximum in self.score_maxima),
+            "“score_maxima” must be from 1 to a billion": all(1 <= maximum <= 1e9 for _, maximum in self.score_maxima),
             "the dates of “filters” must have the form 2026-03-31": all(map(_is_day, days)),
             "one of the “edits” is impossible": all(_is_possible(edit, scores) for edit in self.edits),
             "“source.separator” is not one that Cutline knows": source.separator in (None, *SEPARATORS.values()),
