@@ -1,22 +1,20 @@
 """The process around the window."""
 
-import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from cutline import __version__
-from cutline.ui import preferences, theme
+from cutline.ui import garbage, preferences, theme
 from cutline.ui.support import crash
 from cutline.ui.window import MainWindow
 from cutline_resources import ICON
 
-GARBAGE_INTERVAL_MS = 1000
 GIL_SLICE_SECONDS = 0.0005  # how long a worker can keep the window waiting at each call into Qt
 
 
@@ -53,7 +51,7 @@ def running_window() -> Iterator[MainWindow]:
     application = create_application()
     crash.install()
     sys.setswitchinterval(GIL_SLICE_SECONDS)
-    _collect_garbage_on_this_thread(application)
+    garbage.collect_on_this_thread(application)
     window = MainWindow()
     if isinstance(application, Application):
         application.file_wanted.connect(window.open)
@@ -64,18 +62,3 @@ def running_window() -> Iterator[MainWindow]:
 
 def _arguments() -> set[Path]:
     return {Path(argument).resolve() for argument in sys.argv[1:]}
-
-
-def _collect_garbage_on_this_thread(application: QApplication) -> None:
-    """Left to itself, the collector can run on a worker and destroy a Qt object there."""
-    gc.disable()
-
-    def collect() -> None:
-        if not application.mouseButtons().value:
-            due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-            if any(due):
-                gc.collect(max(generation for generation, is_due in enumerate(due) if is_due))
-
-    timer = QTimer(application, interval=GARBAGE_INTERVAL_MS)
-    timer.timeout.connect(collect)
-    timer.start()

@@ -16,6 +16,7 @@ from cutline.data import Answer, Dataset, load
 from cutline.data.progress import Progress
 from cutline.metrics import Cut, Threshold
 from cutline.ui.background import Background
+from cutline.ui.garbage import much_to_collect
 from cutline.ui.history import History
 from cutline.ui.work import Work
 
@@ -50,6 +51,7 @@ class Store(QObject):
         """Stop all work on this store's behalf."""
         self.work.drop(self)
         self.background.close()
+        self.destroyed.connect(lambda: much_to_collect.set())
 
     def move_cut(self, cut: Cut) -> None:
         self.change("moving the cut", cut=cut)
@@ -120,7 +122,11 @@ class Store(QObject):
             with watched(progress):
                 return Study(read(progress), scope, previous)
 
-        self.work.start(self, rank, lambda study: self._publish(Snapshot(study, self.settings)), self._abandon_scope)
+        def show(study: Study) -> None:
+            self._publish(Snapshot(study, self.settings))
+            much_to_collect.set()
+
+        self.work.start(self, rank, show, self._abandon_scope)
 
     def _abandon_scope(self, cause: Exception) -> None:
         wanted = self.settings
