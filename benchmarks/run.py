@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -62,13 +63,19 @@ def run(*arguments: object, repeats: int = 3, **environment: str) -> Run:
     return min(runs)
 
 
+def elsewhere(work: Callable, *arguments: object) -> object:
+    """In another process, since a child starts with its parent's peak memory as its own."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(work, *arguments).result()
+
+
 def options_for(shape: Shape) -> list[object]:
-    return [shape.file(), *(["--weight", "weight"] if shape.weights else [])]
+    return [elsewhere(shape.file), *(["--weight", "weight"] if shape.weights else [])]
 
 
 @cache
 def peer(name: str, shape: Shape) -> Run:
-    return run(HERE / "peers.py", name, shape.file(), repeats=2)
+    return run(HERE / "peers.py", name, elsewhere(shape.file), repeats=2)
 
 
 def window(shape: Shape, *options: object, repeats: int = 1, **environment: str) -> tuple[Run, dict]:
@@ -182,7 +189,7 @@ def largest() -> Iterator[Row]:
 
 def fifty() -> Iterator[Row]:
     """Memory in MB, as fifty files of a million rows are opened in turn"""
-    used = json.loads(run(HERE / "reopening.py", *(shape.file() for shape in PLAIN[:2]), repeats=1).output)
+    used = json.loads(run(HERE / "reopening.py", *(elsewhere(shape.file) for shape in PLAIN[:2]), repeats=1).output)
     yield {f"After {count}": used[count - 1] for count in (1, 5, 10, 25, 50)}
 
 
@@ -204,7 +211,7 @@ def print_table(table: Callable[[], Iterator[Row]]) -> None:
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (arrays, opening, summary, drags, pages, largest, fifty)}
+    tables = {table.__name__: table for table in (opening, summary, drags, pages, largest, fifty, arrays)}
     compileall.compile_dir(HERE.parent / "app", quiet=1)  # as in any installed copy
     for name in sys.argv[1:] or [*tables, *SCRIPTS]:
         if name in tables:

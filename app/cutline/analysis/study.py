@@ -1,7 +1,7 @@
 """A dataset ranked under one scope: the work done once per file or filter."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -17,6 +17,9 @@ from cutline.metrics import NO_OUTCOME, Areas, Curve, Cut, Lists, Place, Ranking
 from cutline.metrics.arrays import Flags, Floats, Ints, index_type
 
 Column = TypeVar("Column", bound=NDArray[Any])
+
+
+PLACES_KEPT = 4  # a frame asks for the same few again and again
 
 
 class RowCounts(NamedTuple):
@@ -35,6 +38,7 @@ class Scored:
         self.name, self.ranking, self.lists = name, ranking, lists
         self.areas = Areas(ranking)
         self.reliability = Reliability(ranking, score_maximum)
+        self._place = lru_cache(PLACES_KEPT)(lists.place if lists else partial(place, ranking))
 
     @cached_property
     def outline(self) -> Curve:
@@ -42,7 +46,7 @@ class Scored:
 
     def place(self, cut: Cut, negative_weight: float = 1.0) -> Place:
         """Where a cut falls; in each list, when it is taken per list."""
-        return self.lists.place(cut, negative_weight) if self.lists else place(self.ranking, cut, negative_weight)
+        return self._place(cut, negative_weight)
 
 
 class Study:

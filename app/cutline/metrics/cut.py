@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -53,7 +54,7 @@ class Place:
     squares: tuple[float, float] | None = None
     """For lists with weights: the summed squares of the weights of the flagged positives, and of the negatives."""
 
-    @property
+    @cached_property
     def flagged(self) -> Tally:
         before, through = np.array(self.before), np.array(self.through)
         return Tally(*np.where(np.equal(self.share, 1), through, before + self.share * (through - before)))

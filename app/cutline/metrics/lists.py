@@ -83,13 +83,15 @@ class Lists:
     def place_reaching(self, target: Floats | float, measure: Callable[[Tally], Floats]) -> Place:
         """The place at which `measure`, which grows down each list, reaches `target`."""
         reached = _first(lambda at: measure(self.tally(at + 1)) >= target * (1 - ROUNDING), self._starts, self._stops)
-        key = self._keys(np.minimum(reached, self._stops - 1))
-        before, through = self._block(key)
+        row = np.minimum(reached, self._stops - 1)
+        key = self._keys(row)
+        is_first = (row <= self._starts) | (self._keys(np.maximum(row - 1, 0)) < key)
+        before, through = self._block(key, np.where(is_first, np.maximum(row, self._starts), self._starts), reached)
         return self._place(key, before, through, share_that_fits(target, measure(before), measure(through)))
 
     def place_at_key(self, key: Floats, share: Floats | float = 1.0) -> Place:
         """The place that lies `share` of the way through the rows that have each list's `key`."""
-        return self._place(key, *self._block(key), share)
+        return self._place(key, *self._block(key, self._starts, self._stops), share)
 
     def at_same_rows(self, place: Place) -> Place:
         """A place that was found in the same order under other weights."""
@@ -148,9 +150,12 @@ class Lists:
         squared = self.squares.at_same_rows(place).flagged
         return replace(place, squares=(float(squared.positives.sum()), float(squared.negatives.sum())))
 
-    def _block(self, key: Floats) -> tuple[Tally, Tally]:
-        """What lies before and through each key. Most ties are short, so the next row is tried before a search."""
-        start = _first(lambda at: self._keys(at) >= key, self._starts, self._stops)
+    def _block(self, key: Floats, earliest: Ints, latest: Ints) -> tuple[Tally, Tally]:
+        """What lies before and through each key, whose first row is known to lie from `earliest` to `latest`.
+
+        Most ties are short, so the next row is tried before a search.
+        """
+        start = _first(lambda at: self._keys(at) >= key, earliest, latest)
         ahead = np.minimum(start + 1, self._stops)
         is_long = self._keys(np.minimum(ahead, len(self.order) - 1)) <= key if len(self.order) else False
         stop = _first(lambda at: self._keys(at) > key, start, np.where(is_long, self._stops, ahead))

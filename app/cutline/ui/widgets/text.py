@@ -2,9 +2,9 @@
 
 from html import escape
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
 
 from cutline.ui import theme
 
@@ -30,21 +30,35 @@ def label(text: str = "", *, muted: bool = False, bold: bool = False, scale: flo
     return result
 
 
-class Text(QLabel):
-    """Text that changes during a drag. It keeps its size, so that nothing moves under the mouse, and shrinks to fit."""
+class Text(QWidget):
+    """Text that changes during a drag. It keeps its size, so that nothing moves under the mouse, and shrinks to fit.
+
+    It is no QLabel, since each new text of one has the whole window laid out again.
+    """
 
     def __init__(
         self, text: str = "", *, lines: int = 1, scale: float = 1.0, bold: bool = False, muted: bool = False
     ) -> None:
-        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
-        self._scale = scale
+        super().__init__()
+        self._text, self._scale = "", scale
+        self._alignment = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        self.setText(text)
         self.setFont(theme.font(scale, bold=bold))
         self.setForegroundRole(QPalette.ColorRole.PlaceholderText if muted else QPalette.ColorRole.WindowText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 2)
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, self.height())
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = str(text)
+            self.setAccessibleName(text)
+            self.update()
+
+    def setAlignment(self, alignment: Qt.AlignmentFlag) -> None:
+        self._alignment = alignment
 
     def is_cut_short(self) -> bool:
         return self._fitted()[1] != self.text()
@@ -59,19 +73,22 @@ class Text(QLabel):
         scale, text = self._fitted()
         with QPainter(self) as painter:
             painter.setFont(theme.font(scale, bold=self.font().bold()))
-            painter.drawText(self.contentsRect(), self.alignment().value | Qt.TextFlag.TextWordWrap.value, text)
+            painter.drawText(self.contentsRect(), self._alignment.value | Qt.TextFlag.TextWordWrap.value, text)
 
     def _fitted(self) -> tuple[float, str]:
         room, scale, text = self.contentsRect(), self._scale, self.text()
         while True:
             metrics = QFontMetrics(theme.font(scale, bold=self.font().bold()))
-            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap.value, text)
-            if needed.height() <= room.height() and needed.width() <= room.width():
+            lines, length = max(room.height() // metrics.lineSpacing(), 1), metrics.horizontalAdvance(text)
+            if length < room.width():
                 return scale, text
+            if length < lines * room.width():
+                needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap.value, text)
+                if needed.height() <= room.height() and needed.width() <= room.width():
+                    return scale, text
             if scale <= SMALLEST_SCALE:
-                lines = max(room.height() // metrics.lineSpacing(), 1)
                 width = room.width() * (lines - 0.2 * (lines - 1))  # wrapping wastes the ends of lines
-                centred = self.alignment() & Qt.AlignmentFlag.AlignHCenter
+                centred = self._alignment & Qt.AlignmentFlag.AlignHCenter
                 mode = Qt.TextElideMode.ElideMiddle if centred else Qt.TextElideMode.ElideRight
                 return scale, metrics.elidedText(text, mode, int(width))
-            scale = max(scale * 0.9, SMALLEST_SCALE)
+            scale = max(scale * min(0.95, lines * room.width() / (length or 1)), SMALLEST_SCALE)

@@ -2,11 +2,21 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache, partial
 from itertools import compress
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QStandardItemModel
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QHelpEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QStandardItemModel,
+)
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QHeaderView, QToolTip
 
 from cutline.analysis import cutting
@@ -33,6 +43,8 @@ class RankedRows(QAbstractScrollArea):
         self.columns = ListColumns()
         self.row_height = self.fontMetrics().height() + 6
         self._cells: dict[int, list[str]] = {}
+        metrics = QFontMetrics(theme.font()), QFontMetrics(theme.font(bold=True))
+        self._fitted = lru_cache(1024)(partial(_fitted, *metrics))  # most rows stay in view from frame to frame
         self.setAccessibleName("Ranked list")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self._names, self.header = QStandardItemModel(self), QHeaderView(Qt.Orientation.Horizontal, self)
@@ -142,11 +154,9 @@ class RankedRows(QAbstractScrollArea):
         painter.setFont(theme.font(bold=bold))
         metrics = painter.fontMetrics()
         x, room = self.header.sectionViewportPosition(column) + PAD, self.header.sectionSize(column) - 2 * PAD
-        baseline, digit = (self.row_height + metrics.capHeight()) // 2, metrics.horizontalAdvance("0")
+        baseline = (self.row_height + metrics.capHeight()) // 2
         for y, text in cells:
-            if not (text.replace(",", "").isdecimal() and len(text) * digit <= room):  # measuring is the slow part
-                text = metrics.elidedText(shortened(text, LONGEST_CELL), Qt.TextElideMode.ElideRight, room)
-            painter.drawText(x, y + baseline, text)
+            painter.drawText(x, y + baseline, self._fitted(text, room, bold))
 
     def _show_columns(self, excerpt: Excerpt) -> None:
         self.columns = list_columns(excerpt.snapshot)
@@ -171,6 +181,11 @@ class RankedRows(QAbstractScrollArea):
         across.setRange(0, max(self.header.length() - self.viewport().width(), 0))
         across.setPageStep(self.viewport().width())
         self.viewport().update()
+
+
+def _fitted(plain: QFontMetrics, heavy: QFontMetrics, text: str, room: int, bold: bool) -> str:
+    metrics = heavy if bold else plain
+    return metrics.elidedText(shortened(text, LONGEST_CELL), Qt.TextElideMode.ElideRight, room)
 
 
 def _cut_caption(snapshot: Snapshot, in_list: int) -> str:
