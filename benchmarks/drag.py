@@ -6,7 +6,7 @@ xvfb-run -s "-screen 0 1366x768x24" python benchmarks/drag.py FILE --page KEY...
 import json
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -23,13 +23,13 @@ STEPS = 150
 Path = tuple[QWidget, list[QPoint]]
 
 
-def settle(window: MainWindow) -> tuple[float, float]:
+def settle(window: MainWindow, until: Callable[[], bool] = lambda: False) -> tuple[float, float]:
     """Wait for the background work. Gives the seconds that it took, and the longest freeze in milliseconds."""
     loop, timer, beats = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
 
     def beat() -> None:
         beats.append(time.perf_counter())
-        if window.workspace.store.idle if window.workspace else window.jobs.idle:
+        if until() or (window.workspace.store.idle if window.workspace else window.jobs.idle):
             loop.quit()
 
     timer.timeout.connect(beat)
@@ -93,7 +93,9 @@ def time_page(window: MainWindow, page: QWidget) -> dict:
     for tab in range(tabs.count() if tabs else 1):
         if tabs:
             tabs.setCurrentIndex(tab)
-        waits.append(settle(window))
+        drawn, first_freeze = settle(window, getattr(page, "figures", page).isVisible)
+        extras, freeze = settle(window)
+        waits.append((drawn, drawn + extras, max(first_freeze, freeze)))
         for name, path in drags(window, page):
             before = store.settings
             steps[f"{tabs.tabText(tab)}: {name}" if tabs else name] = round(time_drag(*path), 1)
@@ -101,8 +103,8 @@ def time_page(window: MainWindow, page: QWidget) -> dict:
                 sys.exit(f"Dragging on {name} changed nothing")
             store.undo()
             settle(window)
-    ready, freeze = np.max(waits, axis=0)
-    return {"ready_s": round(ready, 2), "freeze_ms": round(freeze), "drag_ms": steps}
+    drawn, ready, freeze = np.max(waits, axis=0)
+    return {"drawn_s": round(drawn, 2), "ready_s": round(ready, 2), "freeze_ms": round(freeze), "drag_ms": steps}
 
 
 def main() -> None:

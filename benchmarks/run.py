@@ -174,7 +174,8 @@ def pages() -> Iterator[Row]:
         for key in PAGES:
             yield {
                 "Page": f"{key}, {name}",
-                "Ready, s": details[key]["ready_s"],
+                "Drawn, s": details[key]["drawn_s"],
+                "With every interval, s": details[key]["ready_s"],
                 "Longest freeze, ms": round(details[key]["freeze_ms"]),
                 "Slowest drag, ms": max(details[key]["drag_ms"].values()),
             }

@@ -11,7 +11,7 @@ from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Study
 from cutline.metrics import NEGATIVE, NO_OUTCOME, POSITIVE, Cut
 from cutline.metrics.arrays import Floats, Ints
-from cutline.metrics.lists import list_order
+from cutline.metrics.lists import rank_order
 
 
 class Cell(NamedTuple):
@@ -45,7 +45,8 @@ def listing_of(study: Study, score: str) -> Listing:
     if lists := study.scored[score].lists:
         order, bounds = lists.order, lists.bounds
     else:
-        order, bounds = list_order(study.scores[score], lower_is_better=score in study.scope.lower_is_better)
+        order = rank_order(study.scores[score], lower_is_better=score in study.scope.lower_is_better)
+        bounds = np.array([0, len(order)])
     labels = study.labels[order]
     members = {label: np.flatnonzero(labels == label).astype(order.dtype) for label in (POSITIVE, NEGATIVE, NO_OUTCOME)}
     return Listing(order, bounds, members)

@@ -63,7 +63,7 @@ class AtCut(NamedTuple):
 
 
 class Audit:
-    """`scores`, `strata` and `counts` are in the order of `list_order`, and a *position* is an index into them.
+    """`scores`, `strata` and `counts` are in the order of `rank_order`, and a *position* is an index into them.
 
     Each stratum, numbered from 0, was sampled at random. Rows that have an outcome are in stratum -1.
     """

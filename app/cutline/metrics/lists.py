@@ -17,20 +17,17 @@ from cutline.metrics.ranking import Tally
 CHUNK = 1 << 18  # rows at a time, so that a pass over all of them needs little memory
 
 
-def list_order(scores: Floats, lists: Ints | None = None, *, lower_is_better: bool = False) -> tuple[Ints, Ints]:
-    """The rows that have a score, list by list and best first; and where each list starts, with the end last.
-
-    `lists` numbers each row's list from 0. Equal scores keep their given order.
-    """
-    order: Ints
+def rank_order(scores: Floats, *, lower_is_better: bool = False) -> Ints:
+    """The rows that have a score, best first. Equal scores keep their given order."""
     missing = np.isnan(scores)
-    if missing.any():
-        scored: Ints = np.flatnonzero(~missing).astype(index_type(len(scores)))
-        order = scored[stable_order(scores[scored], descending=not lower_is_better)]
-    else:
-        order = stable_order(scores, descending=not lower_is_better)
-    if lists is None:
-        return order, np.array([0, len(order)])
+    if not missing.any():
+        return stable_order(scores, descending=not lower_is_better)
+    scored: Ints = np.flatnonzero(~missing).astype(index_type(len(scores)))
+    return scored[stable_order(scores[scored], descending=not lower_is_better)]
+
+
+def _list_by_list(order: Ints, lists: Ints) -> tuple[Ints, Ints]:
+    """The same rows, each list's together and still in order; and where each list starts, with the end last."""
     count = int(lists.max(initial=0)) + 1
     members = lists.astype(np.min_scalar_type(count))[order]  # numpy sorts narrow integers by radix
     bounds = np.append(0, np.cumsum(np.bincount(members, minlength=count)))
@@ -52,9 +49,18 @@ class Lists:
     """
 
     def __init__(
-        self, labels: Ints, scores: Floats, lists: Ints, weights: Floats | None = None, *, lower_is_better: bool = False
+        self,
+        labels: Ints,
+        scores: Floats,
+        lists: Ints,
+        weights: Floats | None = None,
+        *,
+        lower_is_better: bool = False,
+        ranked: Ints | None = None,
     ) -> None:
-        self.order, self.bounds = list_order(scores, lists, lower_is_better=lower_is_better)
+        """`lists` numbers each row's list from 0. `ranked` is the `rank_order` of the scores, if already known."""
+        ranked = rank_order(scores, lower_is_better=lower_is_better) if ranked is None else ranked
+        self.order, self.bounds = _list_by_list(ranked, lists)
         self._labels, self._scores, self.sign = labels, scores, 1.0 if lower_is_better else -1.0
         self._starts, self._stops = self.bounds[:-1], self.bounds[1:]
         self.squares: Lists | None = None

@@ -6,6 +6,7 @@ import numpy as np
 
 from cutline.analysis import uncertainty
 from cutline.analysis.columns import BLANK, DateFilter, Filter, Grouping, ValueFilter
+from cutline.analysis.listing import listing_of
 from cutline.analysis.slow import report_progress, slow
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Study
@@ -29,6 +30,7 @@ class Split:
         self._labels, self._scores, self._weights = study.labels, study.scores[score], study.weights
         self._lower, self._counted = score in study.scope.lower_is_better, study.counted
         report_progress(STEP, 0.0)
+        self._ranked = None if study.scope.per else listing_of(study, score).order
         known = study.scored[score].lists if grouping == study.scope.per else None
         self.grouped = Grouped(
             known or self.lists(self.codes), counted=study.counted, progress=partial(report_progress, STEP)
@@ -38,7 +40,7 @@ class Split:
         self.average_precision = lru_cache(2)(self.grouped.average_precision)
 
     def lists(self, codes: Ints) -> Lists:
-        return Lists(self._labels, self._scores, codes, self._weights, lower_is_better=self._lower)
+        return Lists(self._labels, self._scores, codes, self._weights, lower_is_better=self._lower, ranked=self._ranked)
 
     def ranking(self, first: int, stop: int | None = None, *, known_only: bool = False) -> Ranking:
         """Of one group, or of the groups from `first` up to `stop`."""
