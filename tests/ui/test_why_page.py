@@ -107,4 +107,4 @@ def test_it_names_the_group_that_gives_the_false_alarms(app):
     ]
     page = app.open("\n".join(["region,passed,score", *rows])).page("why")
     app.type(app.workspace.cut.box, "30")
-    assert "30 of your 30 false alarms are in “east”, which has 38% of the cases" in page.notes.text()
+    assert "Of your 30 false alarms, 30 are in “east”, which has 38% of the cases" in page.notes.text()

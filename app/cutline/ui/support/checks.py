@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QDeadlineTimer, QThread
 from PySide6.QtGui import QIcon, QImage, QRawFont
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication
 
 from cutline.analysis.snapshot import Snapshot
 from cutline.data import Roles, Source, load
@@ -16,6 +16,7 @@ from cutline.metrics import Areas, Ranking, Reliability, Threshold, Top, confusi
 from cutline.report.writing import Sheet, write_sheet
 from cutline.ui.exporting.reports import drawn, worked_out
 from cutline.ui.exporting.steps import finished
+from cutline.ui.widgets.text import Text
 from cutline.ui.window import MainWindow
 from cutline.ui.workspace import page_titles
 from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE, ICON
@@ -104,7 +105,7 @@ def draws(sample: Path, headline: str) -> None:
         _settle(window)
         if window.workspace is None:
             raise Mismatch("the sample did not open")
-        shown = [label.text() for label in window.findChildren(QLabel) if label.isVisible()]
+        shown = [line.text() for line in window.findChildren(Text) if line.isVisible()]
         expect(any(headline in text for text in shown), f"the window does not say: {headline}")
         for key, (title, _question) in page_titles().items():
             page = window.workspace.show_page(key)

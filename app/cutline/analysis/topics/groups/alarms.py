@@ -20,7 +20,7 @@ def source_of_false_alarms(figures: GroupFigures) -> str:
     if alarms[most] < max(FEW, alarms.sum() * max(0.5, 2 * cases[most] / cases.sum())):
         return ""
     return (
-        f"{count(alarms[most])} of your {count(alarms.sum())} false alarms are in "
+        f"Of your {count(alarms.sum())} false alarms, {count(alarms[most])} are in "
         f"“{shortened(figures.split.names[most])}”, which has {percent(cases[most] / cases.sum())} of the cases."
     )
 
