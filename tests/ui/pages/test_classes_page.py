@@ -50,3 +50,11 @@ def test_labels_with_unrelated_names_are_paired_by_hand(app):
     app.click(page.open_button)
     assert app.store.snapshot.words.outcome == "lost"
     assert column(app.page("classes").tables[0], "ROC AUC") == {"late": "0.750", "lost": "0.500"}
+
+
+def test_there_is_nothing_to_press_while_the_classes_are_being_found(app):
+    app.open(TICKETS_SAMPLE, positive="billing", one_vs_rest=True)
+    page = app.workspace.show_page("classes")
+    assert not page.open_button.isVisible()
+    app.settle()
+    assert page.open_button.isVisible()

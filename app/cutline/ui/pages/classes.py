@@ -26,6 +26,7 @@ class Page(SectionPage):
         self.open_button.clicked.connect(self._open)
         row(self._kind, self.target, label("is scored by"), self.score, self.open_button, None, parent=self.pickers)
         super().__init__(store, TOPIC, self.pickers)
+        self.pickers.hide()  # until the classes are known
 
     def draw_controls(self, snapshot: Snapshot) -> None:
         self._targets = targets = targets_of(snapshot)
