@@ -42,8 +42,8 @@ class Menus(QObject):
         self._buttons.setVisible(workspace is not None)
         for action in self._need_a_file:
             action.setEnabled(workspace is not None)
+        self._reporter = Reporter(workspace) if workspace else None
         if workspace:
-            self._reporter = Reporter(workspace)
             workspace.store.changed.connect(self._follow)
             self._follow()
 
@@ -60,7 +60,7 @@ class Menus(QObject):
         self._on_store(menu, "Save analysis &as…", lambda _: document.save_as(), "Ctrl+Shift+S")
         self._on_store(menu, "Apply this analysis to a&nother file…", lambda _: reopener.browse_for_other_data())
         menu.addSeparator()
-        self.report = self._on_store(menu, "Repor&t…", lambda _: self._reporter.open(), "Ctrl+R")
+        self.report = self._on_store(menu, "Repor&t…", self._open_report, "Ctrl+R")
         self.export = self._on_workspace(menu, "&Export…", self._offer_exports, "Ctrl+E")
         menu.addSeparator()
         self.change_columns = self._on_store(menu, "Co&lumns…", lambda _: reopener.change_columns(), "Ctrl+L")
@@ -146,6 +146,10 @@ class Menus(QObject):
             _add(menu, literal(path.name), partial(self._window.open, path))
         menu.addSeparator()
         _add(menu, "Clear this list", preferences.forget_files).setEnabled(bool(preferences.recent_files()))
+
+    def _open_report(self, _: Store) -> None:
+        if self._reporter:
+            self._reporter.open()
 
     def _show_account(self, store: Store) -> None:
         from cutline.ui.importing import AccountDialog
