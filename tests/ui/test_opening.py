@@ -5,13 +5,24 @@ from threading import Event
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QMessageBox, QSlider
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+    QSlider,
+    QTabBar,
+)
 
 from cutline.analysis.columns import Grouping
 from cutline.analysis.slow import report_progress
 from cutline.data import Roles, Source
 from cutline.ui import theme
 from cutline.ui.samples import SAMPLES
+from cutline.ui.workspace import page_titles
 from cutline_resources import EIGHT_ROW_SAMPLE
 
 SCORED = "id,passed,score\n1,yes,.9\n2,no,.6\n3,yes,.4\n4,no,.2\n"
@@ -143,3 +154,15 @@ def test_a_doubt_about_a_date_column_is_asked_when_it_is_first_used(app):
     app.click(next(button for button in box.buttons() if button.text() == "The day"))
     assert app.store.snapshot.study.lists.names == ("2026-02", "2026-03")
     assert app.overview.headline.sentence.text().startswith("2 of the 2 in your top 1 per month")
+
+
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
+def test_every_control_of_every_page_has_a_name(app, path):
+    app.click(app.window.start.samples[path])
+    kinds = QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QAbstractScrollArea
+    for key in page_titles():
+        page = app.page(key)
+        controls = [control for kind in kinds for control in page.findChildren(kind) if control.isVisible()]
+        parts = QHeaderView, QLineEdit
+        own = [c for c in controls if not isinstance(c, QHeaderView) and not isinstance(c.parent(), parts)]
+        assert [c for c in own if not (c.accessibleName() or (isinstance(c, QAbstractButton) and c.text()))] == []
