@@ -1,8 +1,8 @@
 """What a page says, as plain values, so that the window, the summary and the report say the same. All text is plain."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cutline.analysis.charts import Chart
 
@@ -18,12 +18,25 @@ class Figure(NamedTuple):
     """A few words beside it, such as its interval."""
 
 
+class Rows(Sequence[Sequence[str]]):
+    """Writes a row when it is asked for."""
+
+    def __init__(self, size: int, write: Callable[[int], Sequence[str]]) -> None:
+        self._indices, self._write = range(size), write
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    def __getitem__(self, at: int | slice) -> Any:
+        return list(map(self._write, self._indices[at])) if isinstance(at, slice) else self._write(self._indices[at])
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     title: str
     columns: tuple[str, ...]
     rows: Sequence[Sequence[str]]
-    """Numbers are written by `formats`. A long table can be any sequence that writes a row when asked for it."""
+    """Numbers are written by `formats`. A long table uses `Rows`."""
     meanings: tuple[str, ...] = ()
     """What each column means."""
     individual: bool = False

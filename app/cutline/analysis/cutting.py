@@ -22,6 +22,11 @@ def name(snapshot: Snapshot) -> str:
     return f"top {amount} per {shortened(str(per))}" if per else f"top {amount}"
 
 
+def yours(snapshot: Snapshot) -> str:
+    """The cases above the cut, as a singular noun: your top 50."""
+    return f"your cut ({name(snapshot)})" if isinstance(snapshot.settings.cut, Threshold) else f"your {name(snapshot)}"
+
+
 def extent(snapshot: Snapshot) -> float:
     """The cases that the cut can reach down: those of the longest list."""
     scored = snapshot.scored

@@ -87,6 +87,11 @@ def exact(value: float) -> str:
     return np.format_float_positional(value + 0.0, trim="-") if not value or 1e-6 <= abs(value) < 1e15 else str(value)
 
 
+def exact_percent(share: float, digits: int = 10) -> str:
+    """A share that the user chose, with all the digits that they can have typed: 12.5%."""
+    return score(share * 100, digits) + "%"
+
+
 def span(ends: tuple[float, float] | None, write: Callable[[float], str] = percent) -> str:
     """An interval: 7.0% to 26%."""
     return DASH if ends is None else f"{write(ends[0])} to {write(ends[1])}"
@@ -116,6 +121,11 @@ def parse_scaled(text: str) -> float:
     """Like `parse`, but 2.5% is 0.025, rounded once, as it is in a file."""
     value = parse(text)
     return float(Decimal(repr(value)).scaleb(-2)) if text.rstrip().endswith("%") else value
+
+
+def parse_percent(text: str) -> float:
+    """In a box for a percentage, both 2.5 and 2.5% are 0.025."""
+    return parse_scaled(text.rstrip("% ") + "%")
 
 
 def natural_key(text: str) -> list[tuple[int, str]]:

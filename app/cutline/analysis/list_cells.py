@@ -34,7 +34,6 @@ def list_rows(snapshot: Snapshot, lines: Lines, columns: ListColumns, cells: lis
     dataset, words = snapshot.study.dataset, snapshot.words
     edits = {(edit.row, edit.score): edit.value for edit in snapshot.study.scope.edits}
     outcome, rows = columns.outcome, []
-    names = {POSITIVE: words.positive_value, NEGATIVE: words.negative_value, NO_OUTCOME: ""}
     for rank, file_row, label, texts in zip(
         *(a.tolist() for a in (lines.ranks, lines.file_rows, lines.labels)), cells, strict=True
     ):
@@ -42,7 +41,7 @@ def list_rows(snapshot: Snapshot, lines: Lines, columns: ListColumns, cells: lis
         for score in dataset.scores if edits else ():
             if (file_row, score) in edits:
                 row[columns.names.index(score, 1)] = f"✎ {formats.score(edits[file_row, score], digits=8)}"
-        text = f"✎ {names[label]}" if (file_row, None) in edits else row[outcome].strip()
+        text = f"✎ {words.value_of(label)}" if (file_row, None) in edits else row[outcome].strip()
         copies = f" {formats.times(snapshot.weight)}" if label == NEGATIVE and snapshot.weight != 1 else ""
         row[outcome] = f"{SIGNS[label]} {text}{copies}"
         rows.append(row)

@@ -11,6 +11,8 @@ Maxima = tuple[tuple[str, float], ...]
 """The value that stands for 100% in each score column where that is not 1."""
 
 WEIGHT_LIMITS = 1e-9, 1e9
+THIS_FILE_ONLY = {"this_file_only": True}
+"""The metadata of an options field that must not be carried to other data."""
 
 
 class Lasting:

@@ -24,6 +24,10 @@ class NotReady(Exception):
     """A slow result is still to be computed."""
 
 
+class TooLong(Exception):
+    """Work that usually fits in a frame does not this time, and must be asked of a slow function."""
+
+
 @dataclass(frozen=True)
 class Task:
     """One call of a slow function."""

@@ -35,6 +35,10 @@ class Snapshot:
         """The same study under other settings. The scope cannot change without a new study."""
         return type(self)(self.study, replace(self.settings, **changes))
 
+    def having(self, options: object) -> Self:
+        """The same, with one page's own choices replaced."""
+        return type(self)(self.study, self.settings.having(options))
+
     @property
     def scored(self) -> Scored:
         return self.study.scored[self.settings.score]

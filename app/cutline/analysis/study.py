@@ -13,7 +13,7 @@ from cutline.analysis.slow import report_progress
 from cutline.analysis.words import Words, score_label
 from cutline.data import Dataset
 from cutline.data.refusal import Refusal
-from cutline.metrics import NO_OUTCOME, Areas, Curve, Cut, Lists, Place, Ranking, Reliability, outline, place
+from cutline.metrics import NO_OUTCOME, Areas, Confusion, Curve, Cut, Lists, Place, Ranking, Reliability, outline, place
 from cutline.metrics.arrays import Flags, Floats, Ints, index_type
 
 Column = TypeVar("Column", bound=NDArray[Any])
@@ -47,6 +47,9 @@ class Scored:
     def place(self, cut: Cut, negative_weight: float = 1.0) -> Place:
         """Where a cut falls; in each list, when it is taken per list."""
         return self._place(cut, negative_weight)
+
+    def matrix(self, cut: Cut, negative_weight: float) -> Confusion:
+        return self.place(cut, negative_weight).confusion(negative_weight)
 
 
 class Study:

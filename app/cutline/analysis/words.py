@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from cutline.analysis import formats
 from cutline.data import wording
+from cutline.metrics import NEGATIVE, POSITIVE
 
 YES = {"1", "1.0", "yes", "y", "true", "t"}
 NO = {"0", "0.0", "no", "n", "false", "f"}
@@ -85,6 +86,10 @@ class Words:
     @property
     def negatives(self) -> str:
         return f"cases that {self.did_not()}"
+
+    def value_of(self, label: int) -> str:
+        """As it is written in the file. No outcome is a blank."""
+        return {POSITIVE: self.positive_value, NEGATIVE: self.negative_value}.get(label, "")
 
     def positive_cases(self, cases: float) -> str:
         """1 case that passed, 7 cases that passed."""

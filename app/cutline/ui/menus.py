@@ -5,9 +5,9 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QDialog, QLineEdit, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from cutline.analysis.offers import flipped
 from cutline.ui import preferences, theme
@@ -15,6 +15,7 @@ from cutline.ui.exporting.reporter import Reporter
 from cutline.ui.help import GlossaryDialog
 from cutline.ui.samples import SAMPLES
 from cutline.ui.store import Store
+from cutline.ui.widgets.dialogs import show_dialog
 from cutline.ui.widgets.layout import row
 from cutline.ui.widgets.text import literal, tip
 from cutline.ui.workspace import OVERVIEW, Workspace, page_titles
@@ -154,7 +155,7 @@ class Menus(QObject):
     def _show_account(self, store: Store) -> None:
         from cutline.ui.importing import AccountDialog
 
-        _open(AccountDialog(store.snapshot.study.dataset, self._window))
+        show_dialog(AccountDialog(store.snapshot.study.dataset, self._window))
 
     def _show_glossary(self) -> None:
         glossary = self._window.findChild(GlossaryDialog) or GlossaryDialog(self._window)
@@ -162,7 +163,7 @@ class Menus(QObject):
         glossary.activateWindow()
 
     def _show_support(self, module: str, dialog: str) -> None:
-        _open(getattr(import_module(f"cutline.ui.support.{module}"), dialog)(self._window))
+        show_dialog(getattr(import_module(f"cutline.ui.support.{module}"), dialog)(self._window))
 
 
 def _add(menu: QMenu, text: str, act: Callable[[], object], keys: Shortcut = "") -> QAction:
@@ -177,11 +178,6 @@ def _button(action: QAction, meaning: str) -> QPushButton:
     button.setToolTip(tip(f"{meaning} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"))
     button.clicked.connect(action.trigger)
     return button
-
-
-def _open(dialog: QDialog) -> None:
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
 
 
 def _focus(box: QLineEdit) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QFileDialog
+from PySide6.QtWidgets import QDialog
 
 from cutline.analysis.slow import watched
 from cutline.analysis.snapshot import Snapshot
@@ -14,6 +14,7 @@ from cutline.data import Dataset, Roles, Source, load
 from cutline.data.progress import Progress
 from cutline.data.refusal import Question, Refusal
 from cutline.ui import preferences
+from cutline.ui.widgets.dialogs import file_chooser, show_dialog
 from cutline.ui.work import Work
 
 Prepare = Callable[[Dataset], Snapshot]
@@ -39,10 +40,7 @@ class Opener(QObject):
 
     def browse(self, chosen: Callable[[Path], object], title: str, types: str = f"Scored files ({DATA_TYPES})") -> None:
         folder = next((str(path.parent) for path in preferences.recent_files()), "")
-        dialog = QFileDialog(self._work.window(), title, folder, f"{types};;All files (*)")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: chosen(Path(name)))
-        self._show(dialog)
+        self._show(file_chooser(self._work.window(), title, folder, types, chosen))
 
     def paste(self) -> None:
         from cutline.ui.importing import pasted_source
@@ -94,8 +92,7 @@ class Opener(QObject):
             self.dialog.reject()
         self.dialog = dialog
         dialog.finished.connect(partial(self._forget, dialog))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()
+        show_dialog(dialog)
 
     def _forget(self, dialog: QDialog, *_: object) -> None:
         if self.dialog is dialog:

@@ -11,6 +11,7 @@ from cutline.data.progress import Cancelled, Progress
 from cutline.data.refusal import OUT_OF_MEMORY, Answer, Question, Refusal
 from cutline.ui.jobs import Jobs
 from cutline.ui.widgets.card import Card
+from cutline.ui.widgets.dialogs import Reply, Role, ask
 from cutline.ui.widgets.text import Text, literal
 
 Result = TypeVar("Result")
@@ -74,17 +75,8 @@ class Work(Card):
         if isinstance(cause, MemoryError):
             cause = Refusal(OUT_OF_MEMORY)
         if isinstance(cause, Refusal):
-            box = QMessageBox(QMessageBox.Icon.Warning, "Cutline", "", parent=self.window())
-            box.setTextFormat(Qt.TextFormat.PlainText)
-            box.setText(str(cause))
-            if answered and isinstance(cause, Question) and cause.answers:
-                box.setIcon(QMessageBox.Icon.Question)
-                box.addButton(QMessageBox.StandardButton.Cancel)
-                for answer in cause.answers:
-                    button = box.addButton(literal(answer.label), QMessageBox.ButtonRole.AcceptRole)
-                    button.clicked.connect(lambda _=False, answer=answer: answered(answer))
-            box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            box.open()
+            replies = _replies(cause, answered) if answered and isinstance(cause, Question) else []
+            ask(self.window(), str(cause), *replies, icon=QMessageBox.Icon.Warning)
         elif not isinstance(cause, Cancelled):
             raise cause
 
@@ -110,3 +102,8 @@ class Work(Card):
     def _place(self) -> None:
         window = self.window()
         self.move((window.width() - self.width()) // 2, window.height() - self.height() - 16)
+
+
+def _replies(question: Question, answered: Callable[[Answer], object]) -> list[Reply]:
+    replies = [Reply(literal(each.label), Role.AcceptRole, partial(answered, each)) for each in question.answers]
+    return replies and [*replies, Reply("Cancel", Role.RejectRole)]

@@ -25,6 +25,10 @@ def spare_columns(dataset: Dataset) -> list[str]:
     return [name for name in dataset.columns if name not in taken]
 
 
+def spare_numbers(dataset: Dataset) -> list[str]:
+    return [name for name in spare_columns(dataset) if dataset.kinds[name] is Kind.NUMBER]
+
+
 def date_columns(dataset: Dataset) -> list[str]:
     return [name for name in spare_columns(dataset) if dataset.kinds[name] is Kind.DATE]
 

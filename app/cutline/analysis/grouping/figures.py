@@ -1,16 +1,15 @@
 """The figures of every group under a snapshot's cut and what-if, each able to write itself."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from cutline.analysis import cutting
 from cutline.analysis.charts import Describe
-from cutline.analysis.content import Table
+from cutline.analysis.content import Rows, Table
 from cutline.analysis.formats import Number, count, measure, percent, span
 from cutline.analysis.grouping.split import MOST_RESAMPLED, Split, at_cut, average_precision_intervals
 from cutline.analysis.slow import if_ready
@@ -148,19 +147,6 @@ class GroupFigures:
         rows = Rows(len(groups), lambda at: write(int(groups[at])))
         footnote = f" ({SMALL})" if self.is_small[groups].any() else ""
         return Table(title + footnote, names, rows, (SMALL, *(series.meaning for series in shown)))
-
-
-class Rows(Sequence[Sequence[str]]):
-    """Writes a row when it is asked for."""
-
-    def __init__(self, size: int, write: Callable[[int], Sequence[str]]) -> None:
-        self._indices, self._write = range(size), write
-
-    def __len__(self) -> int:
-        return len(self._indices)
-
-    def __getitem__(self, at: int | slice) -> Any:
-        return list(map(self._write, self._indices[at])) if isinstance(at, slice) else self._write(self._indices[at])
 
 
 def share_axis_top(*values: Floats | None) -> float:

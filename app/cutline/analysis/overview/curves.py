@@ -6,7 +6,20 @@ from functools import partial
 import numpy as np
 
 from cutline.analysis import cutting
-from cutline.analysis.charts import Axis, Band, Chart, Describe, Ink, Line, Mark, Marker, Range, Track
+from cutline.analysis.charts import (
+    FALSE_ALARM_AXIS,
+    PRECISION_AXIS,
+    RECALL_AXIS,
+    Band,
+    Chart,
+    Describe,
+    Ink,
+    Line,
+    Mark,
+    Marker,
+    Range,
+    Track,
+)
 from cutline.analysis.formats import count, percent, score
 from cutline.analysis.snapshot import Snapshot
 from cutline.metrics import Curve, outline
@@ -38,8 +51,8 @@ def roc_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
     line = Line(points.false_positive_rate, points.recall, describe=describe_cuts(snapshot, points))
     return Chart(
         "ROC curve",
-        Axis("False-alarm rate"),
-        Axis("Recall (share found)"),
+        FALSE_ALARM_AXIS,
+        RECALL_AXIS,
         (*marks, line),
         curve_marker(snapshot, matrix.false_positive_rate, matrix.recall, Track(line.x, line.y, points.flagged.rows)),
         meaning=(
@@ -72,8 +85,8 @@ def precision_recall_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOL
     line = Line(points.recall, drawn_precision(points, snapshot.weight), describe=describe_cuts(snapshot, points))
     return Chart(
         "Precision–recall curve",
-        Axis("Recall (share found)"),
-        Axis("Precision (share right)"),
+        RECALL_AXIS,
+        PRECISION_AXIS,
         (*marks, line),
         curve_marker(snapshot, matrix.recall, matrix.precision, Track(line.x, line.y, points.flagged.rows)),
         meaning=(

@@ -2,6 +2,7 @@
 
 from cutline.analysis.content import Figure
 from cutline.analysis.formats import count, measure, percent, plural
+from cutline.analysis.overview.matrix import rates
 from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.uncertainty import auc_estimate, average_precision_interval, with_interval
@@ -13,6 +14,11 @@ def figures(snapshot: Snapshot, *, with_intervals: bool = True) -> tuple[Figure,
         auc = with_interval(auc, if_ready(lambda: auc_estimate(scored).interval), measure)
         average = with_interval(average, if_ready(lambda: average_precision_interval(scored, snapshot.weight)), measure)
     return auc, average, trapezoid_area(snapshot), base_rate(snapshot), brier(snapshot)
+
+
+def auc_in_context(snapshot: Snapshot) -> tuple[Figure, ...]:
+    """ROC AUC, with the two figures that it never appears without."""
+    return roc_auc(snapshot), rates(snapshot)[0], base_rate(snapshot)
 
 
 def roc_auc(snapshot: Snapshot) -> Figure:

@@ -7,13 +7,10 @@ from typing import Any
 
 from cutline.analysis.saving.analysis import Analysis, fingerprints, settled
 from cutline.analysis.scales import declared_maxima
-from cutline.analysis.settings import Lasting, Scope, Settings
+from cutline.analysis.settings import THIS_FILE_ONLY, Lasting, Scope, Settings
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Study
 from cutline.data import Dataset, Refusal, Roles, Source
-
-THIS_FILE_ONLY = "this_file_only"
-"""In the metadata of an options field that must not be carried to other data."""
 
 
 def restored(analysis: Analysis, dataset: Dataset) -> Snapshot:
@@ -91,7 +88,7 @@ def _with_defaults(options: Any) -> Any:
     if not is_dataclass(options) or isinstance(options, type):
         return options
     values = {
-        part.name: part.default if part.metadata.get(THIS_FILE_ONLY) else _with_defaults(getattr(options, part.name))
+        part.name: part.default if part.metadata == THIS_FILE_ONLY else _with_defaults(getattr(options, part.name))
         for part in fields(options)
     }
     return replace(options, **values)

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from cutline.analysis.content import Section
+from cutline.analysis.grouping.choices import spare_numbers
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.compare import TOPIC
 from cutline.analysis.topics.compare.options import Comparing, rival_of
 from cutline.analysis.topics.compare.section import Part, section
-from cutline.data.guessing.profile import Kind
 from cutline.data.roles import MOST_SCORES
 from cutline.ui.pages.section import Place
 from cutline.ui.pages.views import ViewsPage
@@ -40,9 +40,7 @@ class Page(ViewsPage):
             self.score.show_choices([(name, name) for name in names], score)
             self.rival.show_choices([(name, name) for name in names if name != score], rival_of(snapshot))
         dataset = snapshot.study.dataset
-        roles = dataset.roles
-        taken = {*names, roles.outcome, roles.id, roles.weight, roles.count}
-        spare = [(name, name) for name, kind in dataset.kinds.items() if kind is Kind.NUMBER and name not in taken]
+        spare = [(name, name) for name in spare_numbers(dataset)]
         self.add.show_choices(spare, None)
         self.add.setEnabled(bool(spare) and len(names) < MOST_SCORES)
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from cutline.analysis import formats
@@ -20,12 +19,13 @@ from cutline.report.audit_sheet import audit_sheet
 from cutline.ui.exporting.files import export_sheet, suggested_path
 from cutline.ui.pages.section import SectionPage
 from cutline.ui.store import Store
+from cutline.ui.widgets.dialogs import file_chooser, show_dialog
 from cutline.ui.widgets.inputs import Choice, NumberBox
 from cutline.ui.widgets.layout import row
 from cutline.ui.widgets.text import label, literal, tip
 
 DESIGNS = ("favouring the top", True), ("evenly", False)
-AUDIT_TYPES = "Filled-in audits (*.xlsx *.csv *.txt *.tsv *.xls *.ods);;All files (*)"
+AUDIT_TYPES = "Filled-in audits (*.xlsx *.csv *.txt *.tsv *.xls *.ods)"
 
 
 class Page(SectionPage):
@@ -63,7 +63,7 @@ class Page(SectionPage):
             return super().section(snapshot)
         except Refusal as refusal:
             options = replace(snapshot.settings.of(Options), audit=None)
-            rest = super().section(snapshot.but(options=snapshot.settings.having(options).options))
+            rest = super().section(snapshot.having(options))
             return replace(rest, answer="The audit cannot be used.", notes=(str(refusal),))
 
     def draw_controls(self, snapshot: Snapshot) -> None:
@@ -88,7 +88,7 @@ class Page(SectionPage):
         self._change(budget=_whole(text), margin=None)
 
     def _set_margin(self, text: str) -> None:
-        self._change(margin=formats.parse(text.removeprefix("±")) / 100)
+        self._change(margin=formats.parse_percent(text.removeprefix("±")))
 
     def _export(self) -> None:
         snapshot = self.store.snapshot
@@ -97,14 +97,11 @@ class Page(SectionPage):
     def _ask_for_audit(self) -> None:
         options, source = self.store.settings.of(Options), self.store.snapshot.study.dataset.source
         folder = (options.audit or suggested_path(source)).parent
-        self.dialog = dialog = QFileDialog(self.window(), "Read a filled-in audit", str(folder), AUDIT_TYPES)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(self._read)
-        dialog.open()
+        self.dialog = file_chooser(self.window(), "Read a filled-in audit", folder, AUDIT_TYPES, self._read)
+        show_dialog(self.dialog)
 
-    def _read(self, name: str) -> None:
-        self._change(audit=Path(name), audit_version=Path(name).stat().st_mtime_ns)
+    def _read(self, path: Path) -> None:
+        self._change(audit=path, audit_version=path.stat().st_mtime_ns)
 
 
 def _whole(text: str) -> int:

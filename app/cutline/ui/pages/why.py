@@ -12,11 +12,12 @@ from cutline.analysis.topics.why.easy import LEAST_SHARE, Hardest, hardest, leas
 from cutline.data.refusal import Refusal
 from cutline.ui.pages.views import ViewsPage
 from cutline.ui.store import Store
-from cutline.ui.widgets.inputs import NumberBox, Slider
+from cutline.ui.widgets.inputs import NumberBox, Slider, next_stop
 from cutline.ui.widgets.layout import row
 from cutline.ui.widgets.text import label, tip
 
-STOPS = [float(f"{size}e{power}") for power in range(-9, 0) for size in (1, 2, 5)] + [1.0]
+SIZES = 1, 2, 5
+STOPS = [float(f"{size}e{power}") for power in range(-9, 0) for size in SIZES] + [1.0]
 
 
 class Page(ViewsPage):
@@ -36,14 +37,14 @@ class Page(ViewsPage):
     def draw_controls(self, snapshot: Snapshot) -> None:
         share = hardest(snapshot)
         self._easy_controls.setVisible(why.VIEWS[self.view] is why.easy.section)
-        self.share.show_value(formats.score(share * 100, digits=7) + "%")
+        self.share.show_value(formats.exact_percent(share, digits=7))
         self.slider.show_share(1 - math.log(share) / math.log(least_share(snapshot.scored)))
 
     def _keep(self, share: float) -> None:
         self.store.set_options("setting easy cases aside", Hardest(share))
 
     def _enter(self, text: str) -> None:
-        share = formats.parse_scaled(text.rstrip("% ") + "%")
+        share = formats.parse_percent(text)
         if not LEAST_SHARE <= share <= 1:
             raise Refusal("Type a share above 0% and up to 100%, such as 1%.")
         self._keep(share)
@@ -53,6 +54,6 @@ class Page(ViewsPage):
 
     def _step(self, steps: int) -> None:
         share, least = hardest(self.store.snapshot), least_share(self.store.snapshot.scored)
-        ahead = [stop for stop in (STOPS if steps > 0 else STOPS[::-1]) if (stop - share) * steps > 0 and stop >= least]
-        if ahead:
-            self._keep(ahead[: min(abs(steps), 3)][-1])
+        decade = min(max(steps, -len(SIZES)), len(SIZES))
+        if (stop := next_stop([stop for stop in STOPS if stop >= least], share, decade)) != share:
+            self._keep(stop)

@@ -39,7 +39,7 @@ class CutControls(View):
         elif isinstance(cut, Top):
             self.box.show_value(formats.score(cut.value, digits=12))
         else:
-            self.box.show_value(formats.score(cut.value * 100, digits=7) + "%")
+            self.box.show_value(formats.exact_percent(cut.value, digits=7))
         self.slider.show_share(math.log1p(cutting.depth(snapshot)) / (math.log1p(cutting.extent(snapshot)) or 1))
 
     def _show_lists(self, snapshot: Snapshot) -> None:
@@ -56,7 +56,7 @@ class CutControls(View):
     def _enter(self, text: str) -> None:
         kind, value = type(self.store.settings.cut), formats.parse_scaled(text)
         if kind is TopShare or (kind is Top and "%" in text):
-            kind, value = TopShare, min(formats.parse_scaled(text.rstrip("% ") + "%"), 1.0)
+            kind, value = TopShare, min(formats.parse_percent(text), 1.0)
         if kind is not Threshold and value < 0:
             raise Refusal("The top of a list cannot hold less than nothing. Type 0 or more.")
         self.store.move_cut(kind(value))

@@ -12,12 +12,13 @@ from cutline.analysis.words import shortened
 from cutline.data.refusal import Refusal
 from cutline.ui.store import Store
 from cutline.ui.view import View
-from cutline.ui.widgets.inputs import NumberBox, Slider
+from cutline.ui.widgets.inputs import NumberBox, Slider, next_stop
 from cutline.ui.widgets.layout import row
 from cutline.ui.widgets.text import label, literal, tip
 
 LEAST, MOST = -3, 4  # the slider's powers of ten
-STOPS = [float(f"{size}e{power}") for power in range(LEAST, MOST) for size in (1, 1.5, 2, 3, 5, 7)] + [10.0**MOST]
+SIZES = 1, 1.5, 2, 3, 5, 7
+STOPS = [float(f"{size}e{power}") for power in range(LEAST, MOST) for size in SIZES] + [10.0**MOST]
 STICKY = 0.06  # powers of ten within which the slider settles on ×1
 
 
@@ -69,16 +70,12 @@ class WeightControls(View):
         self.store.reweight(weight)
 
     def _enter_base_rate(self, text: str) -> None:
-        self.store.reweight(weight_for_base_rate(self.store.snapshot, formats.parse(text) / 100))
+        self.store.reweight(weight_for_base_rate(self.store.snapshot, formats.parse_percent(text)))
 
     def _slide(self, share: float) -> None:
         power = LEAST + share * (MOST - LEAST)
         self.store.reweight(1.0 if abs(power) < STICKY else float(f"{10**power:.2g}"))
 
     def _step(self, steps: int) -> None:
-        weight = self.store.settings.negative_weight
-        ahead = (
-            [stop for stop in STOPS if stop > weight] if steps > 0 else [stop for stop in STOPS[::-1] if stop < weight]
-        )
-        if ahead:
-            self.store.reweight(ahead[: min(abs(steps), 6)][-1])
+        decade = min(max(steps, -len(SIZES)), len(SIZES))
+        self.store.reweight(next_stop(STOPS, self.store.settings.negative_weight, decade))

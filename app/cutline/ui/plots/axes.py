@@ -59,7 +59,7 @@ class ChartAxis(pg.AxisItem):
 
     def _written(self, value: float) -> str:
         if self.axis.unit == "percent":
-            return formats.score(value * 100, digits=10) + "%"
+            return formats.exact_percent(value)
         is_round = 1e4 <= abs(value) < 1e15 and math.isclose(value, float(f"{value:.1g}"))
         return "-" * (value < 0) + formats.compact(abs(value)) if is_round else formats.score(value, digits=10)
 

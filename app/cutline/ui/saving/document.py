@@ -15,7 +15,7 @@ from cutline.ui import preferences
 from cutline.ui.exporting.files import ask_for_file, on_worker, suggested_path
 from cutline.ui.exporting.notice import Notice
 from cutline.ui.saving.autosave import Autosave
-from cutline.ui.saving.questions import Reply, Role, ask
+from cutline.ui.widgets.dialogs import Reply, Role, ask
 from cutline.ui.work import Work
 from cutline.ui.workspace import Workspace
 

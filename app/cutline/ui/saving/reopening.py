@@ -24,7 +24,7 @@ from cutline.ui import preferences
 from cutline.ui.opening import Arrived, Opener, Prepare
 from cutline.ui.saving.autosave import Copy
 from cutline.ui.saving.document import Document
-from cutline.ui.saving.questions import Reply, Role, ask
+from cutline.ui.widgets.dialogs import Reply, Role, ask
 from cutline.ui.work import Work
 from cutline.ui.workspace import OVERVIEW, page_titles
 

@@ -34,6 +34,12 @@ def step_by_key(event: QKeyEvent, keys: dict[Key, int], gestures: Gestures, step
     return True
 
 
+def next_stop(stops: Sequence[float], value: float, steps: int) -> float:
+    """The round value that lies so many steps on, among rising `stops`. With none ahead, `value` stays."""
+    ahead = [stop for stop in (stops if steps > 0 else stops[::-1]) if (stop - value) * steps > 0]
+    return [value, *ahead[: abs(steps)]][-1]
+
+
 class Entry(QLineEdit):
     """A text box that leaves undo and redo to the window, except while something is being typed."""
 

@@ -29,7 +29,7 @@ def section(snapshot: Snapshot) -> Section:
     """Both views of the scores as they are, and after them any shift or stretch."""
     if not can_be_checked(snapshot):
         return Section(NO_OUTCOMES) if snapshot.base_rate is None else verdict.not_probabilities(snapshot)
-    real = Snapshot(snapshot.study, snapshot.settings.having(Distortion()))
+    real = snapshot.having(Distortion())
     first, second = verdict.section(real), errors.section(real)
     figures = tuple({figure.label: figure for figure in first.figures + second.figures}.values())
     whole = Section(first.answer, (*first.notes, second.answer), figures, first.charts, second.tables)

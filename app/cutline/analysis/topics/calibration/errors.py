@@ -6,11 +6,11 @@ from cutline.analysis.charts import Axis, Bars, Chart, Ink
 from cutline.analysis.content import Figure, Section, Table
 from cutline.analysis.formats import count, measure, percent, score
 from cutline.analysis.overview import figures
+from cutline.analysis.overview.figures import auc_in_context
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.calibration import fits
 from cutline.analysis.topics.calibration.charts import distortion_of, shown_bins
 from cutline.analysis.topics.calibration.verdict import distortion_note, wrongly_certain
-from cutline.analysis.topics.why.context import auc_in_context
 from cutline.metrics.calibration import Decomposition, brier_decomposition
 
 HEADROOM = 1.15  # for the bars' labels

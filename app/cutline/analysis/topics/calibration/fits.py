@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.analysis.overview.reliability import BINS
-from cutline.analysis.slow import report_progress, slow
+from cutline.analysis.slow import TooLong, report_progress, slow
 from cutline.analysis.study import Scored
 from cutline.metrics.arrays import Floats
 from cutline.metrics.calibration import (
@@ -51,10 +51,6 @@ class Distortion:
         return certain * float(Sigmoid(-self.shift / self.stretch, 1 / self.stretch, Scale(certain)).probability(score))
 
 
-class _TooLong(Exception):
-    """A fit cannot be finished within a frame."""
-
-
 @slow(STEP)
 def isotonic(scored: Scored) -> Isotonic:
     return Isotonic(scored.ranking)
@@ -75,13 +71,13 @@ def slope_and_intercept(scored: Scored, weight: float, distortion: Distortion) -
     """Slow only for a file whose outcomes are nearly separated, or whose scores are extremely spread."""
     try:
         slope, intercept = _fitted(logistic(scored).watched_by(_give_up), weight, distortion.stretch)
-    except _TooLong:
+    except TooLong:
         slope, intercept = _slowly_fitted(logistic(scored), weight, distortion.stretch)
     return slope and slope / distortion.stretch, None if intercept is None else intercept - distortion.shift
 
 
 def _give_up() -> None:
-    raise _TooLong
+    raise TooLong
 
 
 def _fitted(fit: Logistic, weight: float, stretch: float) -> tuple[float | None, float | None]:

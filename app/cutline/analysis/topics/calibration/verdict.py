@@ -3,13 +3,12 @@
 from cutline.analysis.content import Figure, Section
 from cutline.analysis.formats import PENDING, Number, count, measure, percent, roughly, score, times
 from cutline.analysis.offers import offer
-from cutline.analysis.overview.figures import base_rate
+from cutline.analysis.overview.figures import auc_in_context, base_rate
 from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.calibration import fits
 from cutline.analysis.topics.calibration.charts import binned_chart, distortion_of, isotonic_chart, shown_bins
 from cutline.analysis.topics.calibration.fits import Distortion
-from cutline.analysis.topics.why.context import auc_in_context
 from cutline.metrics import Bins
 from cutline.metrics.calibration import Tail, calibration_error
 from cutline.metrics.intervals.evidence import observed

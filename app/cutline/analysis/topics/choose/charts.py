@@ -5,7 +5,19 @@ import math
 import numpy as np
 
 from cutline.analysis import cutting
-from cutline.analysis.charts import Axis, Chart, Dots, Ink, Line, Mark, Marker, Range
+from cutline.analysis.charts import (
+    FALSE_ALARM_AXIS,
+    PRECISION_AXIS,
+    RECALL_AXIS,
+    Axis,
+    Chart,
+    Dots,
+    Ink,
+    Line,
+    Mark,
+    Marker,
+    Range,
+)
 from cutline.analysis.formats import count, measure, percent
 from cutline.analysis.slow import slow
 from cutline.analysis.snapshot import Snapshot
@@ -21,10 +33,10 @@ DEPTHS_PER_LIST = 60
 THRESHOLDS = np.union1d(np.arange(100) / 100, np.arange(20) / 1000)
 FIGURE_NAMES = {
     "value": "Expected value",
-    "reviews": "Recall (share found)",
-    "precision": "Precision (share right)",
-    "recall": "Recall (share found)",
-    "false_positive_rate": "False-alarm rate",
+    "reviews": RECALL_AXIS.label,
+    "precision": PRECISION_AXIS.label,
+    "recall": RECALL_AXIS.label,
+    "false_positive_rate": FALSE_ALARM_AXIS.label,
     "f1": "F1",
     "youden": "Youden index",
 }

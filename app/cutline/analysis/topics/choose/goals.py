@@ -37,7 +37,7 @@ class Aim(NamedTuple):
 
     @property
     def written_limit(self) -> str:
-        return formats.score(self.limit, 12) if self.goal == "reviews" else formats.score(self.limit * 100, 10) + "%"
+        return formats.score(self.limit, 12) if self.goal == "reviews" else formats.exact_percent(self.limit)
 
     def name(self, snapshot: Snapshot) -> str:
         per_list = " per list" if self.goal == "reviews" and snapshot.study.scope.per else ""

@@ -7,6 +7,7 @@ from typing import Literal
 
 from cutline.analysis.columns import Grouping
 from cutline.analysis.formats import percent
+from cutline.analysis.settings import THIS_FILE_ONLY
 from cutline.analysis.words import shortened
 from cutline.metrics import Cut
 from cutline.metrics.goals import Costs
@@ -15,7 +16,6 @@ Goal = Literal["value", "reviews", "precision", "recall", "false_positive_rate",
 Method = Literal["logistic", "isotonic"]
 
 USUAL_TEST_SHARE = 0.3
-THIS_FILE_ONLY = {"this_file_only": True}
 
 
 @dataclass(frozen=True)

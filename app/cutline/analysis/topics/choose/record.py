@@ -7,11 +7,11 @@ import numpy as np
 
 from cutline.analysis import cutting
 from cutline.analysis.columns import Filter
-from cutline.analysis.settings import Lasting, Settings
+from cutline.analysis.settings import THIS_FILE_ONLY, Lasting, Settings
 from cutline.analysis.slow import slow
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.choose.goals import Aim
-from cutline.analysis.topics.choose.options import THIS_FILE_ONLY, Choosing, Rule, Split, Trial
+from cutline.analysis.topics.choose.options import Choosing, Rule, Split, Trial
 from cutline.analysis.topics.choose.search import Best, best, is_per_list
 from cutline.analysis.topics.choose.splits import Parts, choosing_rows, parts
 from cutline.data import Dataset

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from cutline.analysis.slow import report_progress, slow
+from cutline.analysis.slow import TooLong, report_progress, slow
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Scored
 from cutline.analysis.topics.choose.goals import Aim
@@ -22,10 +22,6 @@ LOOKS_IN_A_FRAME = 20_000
 class Best(NamedTuple):
     cut: Cut
     matrix: Confusion
-
-
-class _TooLong(Exception):
-    """The search does not fit in a frame."""
 
 
 _latest: WeakKeyDictionary[Scored, dict[Hashable, tuple[Hashable, Any]]] = WeakKeyDictionary()
@@ -72,7 +68,7 @@ def _unless_unchanged(goal: Goal, work: Callable[..., Result], scored: Scored, *
 def _threshold(scored: Scored, aim: Aim, weight: float) -> Cut | None:
     try:
         return best_cut(Thresholds(scored.ranking, weight), aim.merit(scored, weight), _keep_to_a_frame)
-    except _TooLong:
+    except TooLong:
         return _long_search(scored, aim, weight, False)
 
 
@@ -88,12 +84,12 @@ def _long_search(scored: Scored, aim: Aim, weight: float, per_list: bool) -> Cut
 
 @slow(SEARCHING, keep=24)
 def _matrix_over_lists(scored: Scored, cut: Cut, weight: float) -> Confusion:
-    return scored.place(cut, weight).confusion(weight)
+    return scored.matrix(cut, weight)
 
 
 def _keep_to_a_frame(looked_at: int) -> None:
     if looked_at > LOOKS_IN_A_FRAME:
-        raise _TooLong
+        raise TooLong
 
 
 def _carry_on() -> None:

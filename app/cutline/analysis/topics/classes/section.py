@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from cutline.analysis import cutting
-from cutline.analysis.charts import Axis, Chart, Ink, Line, Mark
+from cutline.analysis.charts import FALSE_ALARM_AXIS, PRECISION_AXIS, RECALL_AXIS, Chart, Ink, Line, Mark
 from cutline.analysis.content import Section, Table
 from cutline.analysis.formats import PENDING, count, measure, percent
 from cutline.analysis.overview.curves import WHOLE, drawn_precision
@@ -140,16 +140,16 @@ def _charts(snapshot: Snapshot, targets: Targets, ranked: Ranked, figures: Figur
     return (
         Chart(
             f"ROC curves{which}",
-            Axis("False-alarm rate"),
-            Axis("Recall (share found)"),
+            FALSE_ALARM_AXIS,
+            RECALL_AXIS,
             tuple(roc),
             meaning=f"One curve for each {targets.kind}. The nearer the top left, the better it is told from the rest.",
             legend="bottom right",
         ),
         Chart(
             f"Precision–recall curves{which}",
-            Axis("Recall (share found)"),
-            Axis("Precision (share right)"),
+            RECALL_AXIS,
+            PRECISION_AXIS,
             tuple(precision),
             meaning=f"One curve for each {targets.kind}, marked as in the ROC chart. A rare one lies lower by nature.",
         ),

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from cutline.analysis.columns import BLANK, Grouping, groups_of
+from cutline.analysis.grouping.choices import spare_numbers
 from cutline.analysis.slow import slow
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.classes.pairing import class_columns, label_columns, mentions_class
@@ -49,10 +50,8 @@ def targets_of(snapshot: Snapshot) -> Targets:
 
 def score_columns(dataset: Dataset) -> tuple[str, ...]:
     """The columns that could be a score."""
-    roles = dataset.roles
-    taken = roles.outcome, roles.id, roles.weight, roles.count
-    numeric = (name for name, kind in dataset.kinds.items() if kind is Kind.NUMBER or name in roles.scores)
-    return tuple(name for name in numeric if name not in taken)
+    numeric = {*dataset.roles.scores, *spare_numbers(dataset)}
+    return tuple(name for name in dataset.columns if name in numeric)
 
 
 def choosing(options: Options, name: str, score: str | None) -> Options:

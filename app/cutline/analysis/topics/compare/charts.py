@@ -86,7 +86,7 @@ def ink_of(snapshot: Snapshot, name: str) -> int:
 
 
 def _without_bands(view: Snapshot) -> Snapshot:
-    return view.but(options=view.settings.having(Bands()).options) if view.settings.of(Bands).shown else view
+    return view.having(Bands()) if view.settings.of(Bands).shown else view
 
 
 def _named(name: str, describe: Describe | None) -> Describe | None:

@@ -1,17 +1,15 @@
 """The figures of all the scores, and the rows that only one picks."""
 
-from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache
 
 from cutline.analysis import cutting, formats, uncertainty
-from cutline.analysis.content import Table
+from cutline.analysis.content import Rows, Table
 from cutline.analysis.description import score_name
 from cutline.analysis.formats import count, measure, percent, span
 from cutline.analysis.list_cells import SIGNS
 from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.compare.duel import Duel
-from cutline.metrics import NEGATIVE, NO_OUTCOME, POSITIVE
 from cutline.metrics.arrays import Ints
 
 SCREENFUL = 26
@@ -59,40 +57,31 @@ def picks_tables(duel: Duel) -> tuple[Table, ...]:
     by = "" if view.scored.lists else "Rank by "
     columns = (view.study.dataset.roles.id or "Row", view.words.outcome, *(by + name for name in duel.names))
     return tuple(
-        Table(f"Picked only by {name}", columns, _PickedRows(duel, picks[at].rows) if picks else (), individual=True)
+        Table(f"Picked only by {name}", columns, _picked_rows(duel, picks[at].rows) if picks else (), individual=True)
         for at, name in enumerate(duel.names)
     )
 
 
-class _PickedRows(Sequence[Sequence[str]]):
-    """Writes rows when they are asked for, a screenful at a time."""
+def _picked_rows(duel: Duel, rows: Ints) -> Rows:
+    """The file is read a screenful at a time."""
 
-    def __init__(self, duel: Duel, rows: Ints) -> None:
-        self._duel, self._rows = duel, rows
-        self._start, self._written = 0, list[tuple[str, ...]]()
+    @lru_cache(2)
+    def screenful(number: int) -> list[tuple[str, ...]]:
+        return _written(duel, rows[number * SCREENFUL : (number + 1) * SCREENFUL])
 
-    def __len__(self) -> int:
-        return len(self._rows)
+    return Rows(len(rows), lambda at: screenful(at // SCREENFUL)[at % SCREENFUL])
 
-    def __getitem__(self, index: Any) -> Any:
-        at = range(len(self))[index]
-        if isinstance(at, range):
-            return [self[each] for each in at]
-        if not 0 <= at - self._start < len(self._written):
-            self._start, self._written = at, self._write(self._rows[at : at + SCREENFUL])
-        return self._written[at - self._start]
 
-    def _write(self, rows: Ints) -> list[tuple[str, ...]]:
-        study = self._duel.first.study
-        dataset, words, file_rows = study.dataset, study.words, study.file_rows(rows)
-        if dataset.roles.id:
-            column = dataset.columns.index(dataset.roles.id)
-            names = [cells[column] for cells in dataset.cells(file_rows)]
-        else:
-            names = [count(row + 1) for row in file_rows.tolist()]
-        values = {POSITIVE: words.positive_value, NEGATIVE: words.negative_value, NO_OUTCOME: ""}
-        outcomes = [f"{SIGNS[label]} {values[label]}" for label in study.labels[rows].tolist()]
-        return list(zip(names, outcomes, *(_standings(side, rows) for side in self._duel.sides), strict=True))
+def _written(duel: Duel, rows: Ints) -> list[tuple[str, ...]]:
+    study = duel.first.study
+    dataset, file_rows = study.dataset, study.file_rows(rows)
+    if dataset.roles.id:
+        column = dataset.columns.index(dataset.roles.id)
+        names = [cells[column] for cells in dataset.cells(file_rows)]
+    else:
+        names = [count(row + 1) for row in file_rows.tolist()]
+    outcomes = [f"{SIGNS[label]} {study.words.value_of(label)}" for label in study.labels[rows].tolist()]
+    return list(zip(names, outcomes, *(_standings(side, rows) for side in duel.sides), strict=True))
 
 
 def _standings(view: Snapshot, rows: Ints) -> list[str]:

@@ -4,7 +4,19 @@ from functools import partial
 
 import numpy as np
 
-from cutline.analysis.charts import Axis, Chart, Dots, Ink, Line, Mark, Range, Track
+from cutline.analysis.charts import (
+    FALSE_ALARM_AXIS,
+    PRECISION_AXIS,
+    RECALL_AXIS,
+    Axis,
+    Chart,
+    Dots,
+    Ink,
+    Line,
+    Mark,
+    Range,
+    Track,
+)
 from cutline.analysis.formats import percent, plural
 from cutline.analysis.grouping.figures import GroupFigures, Series, share_axis_top
 from cutline.analysis.grouping.split import STEP, Split
@@ -51,8 +63,8 @@ def _roc_chart(figures: GroupFigures, curves: dict[int, Curve], x: Range = WHOLE
     track = Track(together.x, together.y, pooled.flagged.rows)
     return Chart(
         "ROC curve" + _which(figures, curves),
-        Axis("False-alarm rate"),
-        Axis("Recall (share found)"),
+        FALSE_ALARM_AXIS,
+        RECALL_AXIS,
         (chance, together, *_overlay(figures, lines, figures.roc_auc)),
         curve_marker(figures.snapshot, matrix.false_positive_rate, matrix.recall, track),
         meaning="Each group ranked alone. A curve near the dashed line is no better than guessing.",
@@ -71,8 +83,8 @@ def _precision_recall_chart(figures: GroupFigures, curves: dict[int, Curve], x: 
     lines = {group: (curve.recall, drawn_precision(curve, weight)) for group, curve in shown.items()}
     return Chart(
         "Precision–recall curve" + _which(figures, curves),
-        Axis("Recall (share found)"),
-        Axis("Precision (share right)"),
+        RECALL_AXIS,
+        PRECISION_AXIS,
         _overlay(figures, lines, figures.average_precision),
         meaning="Each group ranked alone. A higher base rate lifts a curve, whatever the score.",
         zoomed=partial(_precision_recall_chart, figures, curves),

@@ -5,7 +5,17 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cutline.analysis import cutting
-from cutline.analysis.charts import Axis, Band, Bars, Chart, Ink, Line, Mark, Marker
+from cutline.analysis.charts import (
+    PRECISION_AXIS,
+    Axis,
+    Band,
+    Bars,
+    Chart,
+    Ink,
+    Line,
+    Mark,
+    Marker,
+)
 from cutline.analysis.formats import count, percent, span
 from cutline.analysis.slow import report_progress, slow
 from cutline.analysis.snapshot import Snapshot
@@ -70,7 +80,7 @@ def bounds_chart(whole: Snapshot, audit: Audit | None) -> Chart:
     return Chart(
         "How far precision is left open",
         Axis("Cases above the cut", (float(size[0]), longest), unit="number", log=True),
-        Axis("Precision (share right)"),
+        PRECISION_AXIS,
         tuple(marks),
         Marker(
             max(whole.matrix.size, float(size[0])),

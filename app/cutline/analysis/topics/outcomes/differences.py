@@ -10,6 +10,7 @@ import numpy as np
 from cutline.analysis.columns import Grouping, days_of, numbers_of
 from cutline.analysis.content import Table
 from cutline.analysis.formats import Number, percent, score
+from cutline.analysis.grouping.choices import spare_columns
 from cutline.analysis.slow import if_ready, slow
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Study
@@ -71,9 +72,10 @@ def differences_table(whole: Snapshot) -> Table:
 
 
 def _other_columns(study: Study) -> list[str]:
-    dataset, roles = study.dataset, study.dataset.roles
-    taken = {roles.outcome, roles.id, roles.weight, roles.count, dataset.source.key, *roles.scores}
-    return [name for name, kind in dataset.kinds.items() if kind is not Kind.TEXT and name not in taken]
+    dataset = study.dataset
+    return [
+        name for name in spare_columns(dataset) if dataset.kinds[name] is not Kind.TEXT and name != dataset.source.key
+    ]
 
 
 @slow(STEP, keep=20_000)

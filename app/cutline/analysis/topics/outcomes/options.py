@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
+from cutline.analysis.settings import THIS_FILE_ONLY
 from cutline.data import Refusal
 
 FEWEST_CASES, MOST_CASES = 10, 50_000
@@ -18,9 +19,9 @@ class Options:
     """If given, the audit is as large as this margin needs, whatever the budget."""
     stratified: bool = True
     seed: int = 1
-    audit: Path | None = field(default=None, metadata={"this_file_only": True})
+    audit: Path | None = field(default=None, metadata=THIS_FILE_ONLY)
     """An audit that came back with outcomes."""
-    audit_version: int = field(default=0, metadata={"this_file_only": True})
+    audit_version: int = field(default=0, metadata=THIS_FILE_ONLY)
     """When that file was last changed, so that choosing it again after more work reads it anew."""
     compare_columns: bool = False
     """Whether to compare every column even where that takes long."""

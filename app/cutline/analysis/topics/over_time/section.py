@@ -5,9 +5,9 @@ from functools import partial
 from typing import Literal
 
 from cutline.analysis import cutting
-from cutline.analysis.content import Section, Table
+from cutline.analysis.content import Rows, Section, Table
 from cutline.analysis.formats import UNDEFINED, measure, percent, plural
-from cutline.analysis.grouping.figures import FEW, Rows
+from cutline.analysis.grouping.figures import FEW
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.over_time.charts import calibration_chart, precision_chart, ranking_chart, size_chart
 from cutline.analysis.topics.over_time.figures import PeriodFigures

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from cutline.analysis.charts import Axis, Chart, Dots, Ink, Line, Mark
+from cutline.analysis import cutting
+from cutline.analysis.charts import PRECISION_AXIS, Axis, Chart, Dots, Ink, Line, Mark
 from cutline.analysis.content import Section
 from cutline.analysis.formats import measure, percent
 from cutline.analysis.overview import figures
+from cutline.analysis.overview.figures import auc_in_context
 from cutline.analysis.slow import if_ready, report_progress, slow
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Scored
-from cutline.analysis.topics.why.context import auc_in_context, picked
-from cutline.metrics import Confusion, Cut, Threshold, Top
+from cutline.metrics import Cut, Threshold, Top
 from cutline.metrics.arrays import Floats, ratios
 
 STEP = "Trying other base rates"
@@ -54,7 +55,7 @@ def _precision_chart(snapshot: Snapshot) -> Chart:
     rates, weights, _ = _sweep(scored)
 
     def describe(at: int) -> str:
-        return f"Base rate {percent(rates[at])}\nPrecision {percent(_matrix(scored, cut, weights[at]).precision)}"
+        return f"Base rate {percent(rates[at])}\nPrecision {percent(scored.matrix(cut, weights[at]).precision)}"
 
     if isinstance(cut, Threshold):
         matrix = snapshot.matrix
@@ -64,8 +65,8 @@ def _precision_chart(snapshot: Snapshot) -> Chart:
     else:
         values = if_ready(lambda: _in_each_list(scored, cut)) if scored.lists else _along_outline(scored, cut, weights)
     line = Line(rates, rates * np.nan if values is None else values, name="precision", describe=describe)
-    title = f"Precision in {picked(snapshot)}{'…' if values is None else ''}"
-    return _chart(snapshot, title, Axis("Precision (share right)"), (line,), snapshot.matrix.precision)
+    title = f"Precision in {cutting.yours(snapshot)}{'…' if values is None else ''}"
+    return _chart(snapshot, title, PRECISION_AXIS, (line,), snapshot.matrix.precision)
 
 
 def _chart(snapshot: Snapshot, title: str, y: Axis, lines: tuple[Mark, ...], now: float | None) -> Chart:
@@ -108,9 +109,5 @@ def _in_each_list(scored: Scored, cut: Cut) -> Floats:
     values: list[float | None] = []
     for weight in _sweep(scored)[1].tolist():
         report_progress(STEP, len(values) / POINTS)
-        values.append(_matrix(scored, cut, weight).precision)
+        values.append(scored.matrix(cut, weight).precision)
     return np.array(values, dtype=np.float64)
-
-
-def _matrix(scored: Scored, cut: Cut, weight: float) -> Confusion:
-    return scored.place(cut, weight).confusion(weight)

@@ -13,7 +13,6 @@ from cutline.analysis.formats import agreeing, count, percent, times
 from cutline.analysis.overview.curves import FILE_ITSELF
 from cutline.analysis.overview.matrix import rates
 from cutline.analysis.snapshot import Snapshot
-from cutline.analysis.topics.why.context import picked
 from cutline.metrics import Cut, Top, confusion, outline
 from cutline.metrics.arrays import Floats, ratios
 
@@ -24,11 +23,11 @@ FEW_CASES = 5  # in a shorter list, as weights can make, fractions of a case mat
 def section(snapshot: Snapshot) -> Section:
     matrix, words = snapshot.matrix, snapshot.words
     if matrix.precision is None:
-        answer = f"No case with an outcome is in {picked(snapshot)}. Drag the cut to the right."
+        answer = f"No case with an outcome is in {cutting.yours(snapshot)}. Drag the cut to the right."
     else:
         lift = agreeing(matrix.lift or 0, "just", f"{count(matrix.lift)} times")
         answer = (
-            f"In {picked(snapshot)}, {percent(matrix.precision)} {words.did()}: {lift} what "
+            f"In {cutting.yours(snapshot)}, {percent(matrix.precision)} {words.did()}: {lift} what "
             f"picking at random gets, and {percent(matrix.recall)} of all there are to find."
         )
     half = float(snapshot.scored.ranking.positives.total) / 2

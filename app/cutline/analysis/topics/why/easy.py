@@ -9,10 +9,10 @@ from cutline.analysis.charts import Axis, Band, Chart, Dots, Ink, Line, Range
 from cutline.analysis.content import Figure, Section
 from cutline.analysis.formats import count, measure, percent
 from cutline.analysis.overview.curves import WHOLE, roc_chart
+from cutline.analysis.overview.figures import auc_in_context
 from cutline.analysis.slow import slow
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Scored
-from cutline.analysis.topics.why.context import auc_in_context
 from cutline.metrics.arrays import Floats
 from cutline.metrics.intervals.evidence import observed
 from cutline.metrics.pairs import Pairs

@@ -4,16 +4,17 @@ from functools import partial
 
 import numpy as np
 
+from cutline.analysis import cutting
 from cutline.analysis.charts import Axis, Bars, Chart, Ink, Line, Range
 from cutline.analysis.content import Section
 from cutline.analysis.formats import agreeing, count, measure, percent, plural, score
 from cutline.analysis.overview.curves import TOP_VIEW
+from cutline.analysis.overview.figures import auc_in_context
 from cutline.analysis.overview.matrix import rates
 from cutline.analysis.overview.reliability import score_marker
 from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.groups.alarms import false_alarms_note
-from cutline.analysis.topics.why.context import auc_in_context, picked
 from cutline.metrics.arrays import Floats
 from cutline.metrics.distributions import Histogram, histogram
 
@@ -31,14 +32,14 @@ def section(snapshot: Snapshot) -> Section:
 
 
 def _answer(snapshot: Snapshot) -> str:
-    matrix, auc = snapshot.matrix, snapshot.scored.areas.roc_auc or 0.0
+    matrix, auc, picked = snapshot.matrix, snapshot.scored.areas.roc_auc or 0.0, cutting.yours(snapshot)
     if matrix.precision is None:
-        return f"ROC AUC {measure(auc)} describes the whole list. No case with an outcome is in {picked(snapshot)}."
+        return f"ROC AUC {measure(auc)} describes the whole list. No case with an outcome is in {picked}."
     alarms = plural(matrix.fp, "false alarm")
     hits = f"{count(matrix.tp)} that {snapshot.words.did(matrix.tp)}"
     if matrix.fp <= matrix.tp:
-        return f"ROC AUC is {measure(auc)}, and {picked(snapshot)} holds {hits} against {alarms}."
-    swamped = f"{picked(snapshot)}, {alarms} {agreeing(matrix.fp, 'outnumbers', 'outnumber')} the {hits}"
+        return f"ROC AUC is {measure(auc)}, and {picked} holds {hits} against {alarms}."
+    swamped = f"{picked}, {alarms} {agreeing(matrix.fp, 'outnumbers', 'outnumber')} the {hits}"
     if auc >= STRONG_AUC and matrix.tp < matrix.fn:  # and not merely a cut so deep that it finds most of them
         return f"ROC AUC {measure(auc)} is earned on easy cases. In {swamped}."
     return f"ROC AUC is {measure(auc)}, and in {swamped}."

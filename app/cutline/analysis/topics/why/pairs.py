@@ -5,12 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from cutline.analysis import cutting
 from cutline.analysis.charts import Axis, Band, Bars, Chart, Ink, Range
 from cutline.analysis.content import Figure, Section
 from cutline.analysis.formats import agreeing, count, measure, percent, plural
 from cutline.analysis.overview.curves import WHOLE, roc_chart
+from cutline.analysis.overview.figures import auc_in_context
 from cutline.analysis.snapshot import Snapshot
-from cutline.analysis.topics.why.context import auc_in_context, picked
 from cutline.analysis.topics.why.easy import pairs_of
 
 
@@ -28,7 +29,7 @@ def section(snapshot: Snapshot) -> Section:
         f"Pair each of the {words.positive_cases(positives)} with each of the {count(negatives)} that "
         f"{words.did_not(negatives)}. A pair is in the right order if the first has the better score. "
         f"Every pair counts the same, and in {percent(matrix.fn * matrix.tn / total)} of them neither case is in "
-        f"{picked(snapshot)}.",
+        f"{cutting.yours(snapshot)}.",
     )
     kinds = (
         ("Right order", right, f"the one that {words.did(1)} has the better score"),

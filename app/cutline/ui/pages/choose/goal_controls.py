@@ -57,7 +57,7 @@ class GoalControls(StepControls):
 
     def _enter_limit(self, text: str) -> None:
         goal = self.options.goal
-        limit = _amount(text) if goal == "reviews" else formats.parse_scaled(text.rstrip("% ") + "%")
+        limit = _amount(text) if goal == "reviews" else formats.parse_percent(text)
         if goal != "reviews" and not 0 <= limit <= 1:
             raise Refusal("Type a percentage from 0 to 100.")
         self.set_options("changing the need", needs=replace(self.options.needs, **{goal: limit}))

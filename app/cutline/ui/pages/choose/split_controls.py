@@ -63,7 +63,7 @@ class SplitControls(StepControls):
             self.value.show_choices([(name, name) for name in names], split.value)
         match completed(snapshot.study, split):
             case RandomSplit(share, seed):
-                self.share.show_value(formats.score(share * 100, 10) + "%")
+                self.share.show_value(formats.exact_percent(share))
                 self.seed.show_value(str(seed))
             case ColumnSplit(_, value):
                 self.value.show_choices([(name or "", name) for name in dict.fromkeys([*names, value])], value)
@@ -104,7 +104,7 @@ class SplitControls(StepControls):
             self._choose(amended)
 
     def _enter_share(self, text: str) -> None:
-        self._amend(share=formats.parse_scaled(text.rstrip("% ") + "%"))
+        self._amend(share=formats.parse_percent(text))
 
     def _enter_seed(self, text: str) -> None:
         if not text.strip().isdecimal():

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
@@ -15,6 +14,7 @@ from cutline.ui import theme
 from cutline.ui.panels.filters.dialog import FilterDialog
 from cutline.ui.store import Store
 from cutline.ui.view import View
+from cutline.ui.widgets.dialogs import show_dialog
 from cutline.ui.widgets.layout import row
 from cutline.ui.widgets.text import label, literal, tip
 
@@ -69,9 +69,7 @@ class FilterChips(View):
         self._bar.setVisible(bool(filters))
 
     def edit(self, column: str | None = None) -> None:
-        dialog = FilterDialog(self.store, column, self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()
+        show_dialog(FilterDialog(self.store, column, self))
 
     def _change(self, condition: Filter, *_: object) -> None:
         self.edit(condition.column)
