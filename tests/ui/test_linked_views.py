@@ -328,3 +328,13 @@ def test_each_score_has_a_scale_of_its_own(app, summarise):
     assert app.store.settings.scope.score_maxima == (("a", 1000), ("b", 100))
     result = summarise(text, "--score=a", "--score=b", "--score-maximum=1000", "--basic")
     assert [score["brier"] for score in result["scores"]] == [pytest.approx(0.2175), None]
+
+
+def test_one_click_asks_what_if_the_positives_were_ten_times_rarer(eight):
+    line = eight.workspace.what_if
+    eight.click(line.rarer)
+    assert eight.store.snapshot.base_rate == pytest.approx(2 / 8 / 10)
+    assert "base rate 25% → 2.5%" in line.text.text()
+    assert not line.rarer.isVisible()
+    eight.click(eight.workspace.weight.reset)
+    assert line.rarer.isVisible()

@@ -232,3 +232,22 @@ def test_without_a_spare_column_the_pages_say_what_they_need(app):
     assert not app.workspace.cut.per.isVisible()
     assert "a column that sorts the cases" in app.page("groups").notes.text()
     assert "a column of dates" in app.page("over_time").notes.text()
+
+
+def test_whole_numbers_can_name_lists_but_amounts_cannot(app):
+    app.open("passed,score,branch,price\n" + "".join(f"{at % 2},{at / 100},{at * 7 % 40},{at}.5\n" for at in range(80)))
+    per = app.workspace.cut.per
+    assert [per.itemText(at) for at in range(per.count())] == ["overall", "per branch"]
+
+
+@pytest.mark.parametrize(
+    ("file", "faint"),
+    [
+        (DAYS, ["Outcomes", "Classes"]),
+        ("passed,score\nyes,.9\nno,.2\n,.5\n", ["Groups", "Over time", "Classes"]),
+    ],
+)
+def test_pages_that_a_file_does_not_call_for_are_faint(app, file, faint):
+    pages = app.open(file).workspace.navigation
+    items = map(pages.item, range(pages.count()))
+    assert [item.text().strip() for item in items if item.data(Qt.ItemDataRole.ForegroundRole)] == faint

@@ -21,8 +21,8 @@ from cutline.analysis.columns import Grouping
 from cutline.analysis.slow import report_progress
 from cutline.data import Roles, Source
 from cutline.ui import theme
+from cutline.ui.navigation import page_titles
 from cutline.ui.samples import SAMPLES
-from cutline.ui.workspace import page_titles
 from cutline_resources import EIGHT_ROW_SAMPLE
 
 SCORED = "id,passed,score\n1,yes,.9\n2,no,.6\n3,yes,.4\n4,no,.2\n"

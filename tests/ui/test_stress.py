@@ -9,8 +9,9 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QWidget
 from walker import Walker
 
-from cutline.ui.workspace import page_titles
-from cutline_resources import EIGHT_ROW_SAMPLE
+from cutline.analysis.columns import RangeFilter
+from cutline.ui.navigation import page_titles
+from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE
 
 
 def test_a_random_walk_raises_nothing_and_always_shows_fresh_figures(app, monkeypatch):
@@ -35,3 +36,17 @@ def test_a_closed_file_leaves_neither_data_nor_widgets_behind(app):
     gc.collect()
     assert [dataset() for dataset in datasets] == [None] * 3
     assert len(set(widgets)) == 1
+
+
+def test_hidden_pages_keep_no_earlier_ranking(app):
+    app.open(HIRING_SAMPLE)
+    studies = []
+    for at, key in enumerate(page_titles()):
+        app.page(key)
+        studies.append(weakref.ref(app.store.snapshot.study))
+        app.page("calibration" if key == "why" else "why")
+        app.store.rescope("filtering", filters=(RangeFilter("new_score", low=at / 1000),))
+        app.settle()
+    gc.collect()
+    assert [study() for study in studies] == [None] * len(studies)
+    assert app.page("overview").ranked_list.table.excerpt.snapshot.study is app.store.snapshot.study

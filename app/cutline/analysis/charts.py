@@ -119,7 +119,7 @@ class Chart:
     marker: Marker | None = None
     meaning: str = ""
     """How to read the chart, in a sentence or two."""
-    legend: Literal["top left", "top right", "bottom left", "bottom right"] = "top right"
+    legend: Literal["top left", "top right", "middle left", "bottom left", "bottom right"] = "top right"
     top: tuple[Range, Range] | None = None
     """The x and y ranges that show the top of the list, around the cut."""
     zoomed: Callable[[Range, Range], "Chart"] | None = None

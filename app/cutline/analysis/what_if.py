@@ -8,6 +8,11 @@ from cutline.analysis.snapshot import Snapshot
 from cutline.data.refusal import Refusal
 
 
+def weight_for_ten_times_rarer(snapshot: Snapshot) -> float | None:
+    """The weight that gives a tenth of the present base rate, if any does."""
+    return snapshot.scored.ranking.negative_weight_for((snapshot.base_rate or 0) / 10)
+
+
 def weight_for_base_rate(snapshot: Snapshot, base_rate: float) -> float:
     if snapshot.scored.areas.roc_auc is None:
         raise Refusal("The base rate can be changed only where both outcomes occur.")
@@ -26,6 +31,7 @@ def what_if(snapshot: Snapshot) -> str:
     if edits := snapshot.study.scope.edits:
         supposed.append(f"{plural(len({edit.row for edit in edits}), 'row')} changed")
     pairs = {
+        "base rate": (percent(real.base_rate), percent(snapshot.base_rate)),
         "precision": (percent(real.matrix.precision), percent(snapshot.matrix.precision)),
         "average precision": (measure(real.average_precision), measure(snapshot.average_precision)),
         "ROC AUC": (measure(real.scored.areas.roc_auc), measure(snapshot.scored.areas.roc_auc)),

@@ -34,6 +34,8 @@ def run(arguments: list[str]) -> int:
             window.reopener.open(own, partial(amended, options))
         elif options.analysis:
             window.reopener.apply(options.analysis, partial(amended, options))
+        elif arguments == ["--sample"]:
+            window.open_sample(HIRING_SAMPLE)
         elif options.file:
             window.open_directly(*source_and_roles(options), partial(snapshot_for, options))
         window.keep_work_safe()

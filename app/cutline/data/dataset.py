@@ -62,6 +62,10 @@ class Dataset:
         """The distinct texts in the first rows of a column."""
         return self._columns.profiles[name].distinct
 
+    def holds_whole_numbers(self, name: str) -> bool:
+        """Going by the first rows."""
+        return self._columns.profiles[name].is_whole
+
     def cells(self, rows: NDArray[np.integer[Any]]) -> list[list[str]]:
         """The original text of every column of these rows."""
         return self._columns.table.cells(np.asarray(rows, np.intp))

@@ -13,12 +13,13 @@ from cutline.analysis.offers import flipped
 from cutline.ui import preferences, theme
 from cutline.ui.exporting.reporter import Reporter
 from cutline.ui.help import GlossaryDialog
+from cutline.ui.navigation import OVERVIEW, page_titles
 from cutline.ui.samples import SAMPLES
 from cutline.ui.store import Store
 from cutline.ui.widgets.dialogs import show_dialog
 from cutline.ui.widgets.layout import row
 from cutline.ui.widgets.text import literal, tip
-from cutline.ui.workspace import OVERVIEW, Workspace, page_titles
+from cutline.ui.workspace import Workspace
 
 if TYPE_CHECKING:
     from cutline.ui.window import MainWindow

@@ -23,6 +23,8 @@ from cutline.ui.work import Work
 
 class Store(QObject):
     changed = Signal()
+    reranked = Signal()
+    """The study was replaced. A hidden widget lets go of the old one, which can be most of the memory."""
     page_wanted = Signal(str)
     reading_wanted = Signal(object, object)
     """A `Source` and `Roles` to open in place of the present ones."""
@@ -124,6 +126,7 @@ class Store(QObject):
 
         def show(study: Study) -> None:
             self._publish(Snapshot(study, self.settings))
+            self.reranked.emit()
             much_to_collect.set()
 
         self.work.start(self, rank, show, self._abandon_scope)

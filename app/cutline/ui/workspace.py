@@ -2,10 +2,9 @@
 
 from importlib import import_module
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from cutline.analysis.topics import topics
+from cutline.ui.navigation import OVERVIEW, Navigation, page_titles
 from cutline.ui.panels.cut_controls import CutControls
 from cutline.ui.panels.file_bar import FileBar
 from cutline.ui.panels.filters import FilterChips
@@ -13,15 +12,6 @@ from cutline.ui.panels.weight_controls import WeightControls
 from cutline.ui.panels.what_if_line import WhatIfLine
 from cutline.ui.store import Store
 from cutline.ui.widgets.layout import column, row
-from cutline.ui.widgets.text import tip
-
-OVERVIEW = "overview"
-
-
-def page_titles() -> dict[str, tuple[str, str]]:
-    """Each page's title and the question that it answers, by key."""
-    first = {OVERVIEW: ("Overview", "How good is the top of my list?")}
-    return first | {topic.key: (topic.title, topic.question) for topic in topics()}
 
 
 class Workspace(QWidget):
@@ -34,7 +24,7 @@ class Workspace(QWidget):
         self.cut, self.weight = CutControls(store), WeightControls(store)
         self.filters = FilterChips(store)
         self.file_bar.filter_wanted.connect(self.filters.edit)
-        self.navigation, self._stack = _navigation(), QStackedWidget()
+        self.navigation, self._stack = Navigation(store), QStackedWidget()
         self.navigation.currentRowChanged.connect(self._turn_to)
         store.page_wanted.connect(self.show_page)
         controls, body = row((self.cut, 9), (self.weight, 11), gap=24), row(self.navigation, (self._stack, 1), gap=8)
@@ -42,8 +32,17 @@ class Workspace(QWidget):
         column(top, controls, self.what_if, (body, 1), parent=self, gap=4).setContentsMargins(8, 4, 8, 8)
         self.show_page(OVERVIEW)
 
-    def show_page(self, key: str) -> QWidget:
+    @property
+    def showing(self) -> tuple[str, int | None]:
+        """The page in view, and which of its tabs."""
+        key = self._keys[self.navigation.currentRow()]
+        tabs = self.pages[key].findChild(QTabBar)
+        return key, tabs.currentIndex() if tabs else None
+
+    def show_page(self, key: str, view: int | None = None) -> QWidget:
         self.navigation.setCurrentRow(self._keys.index(key))
+        if view is not None and (tabs := self.pages[key].findChild(QTabBar)):
+            tabs.setCurrentIndex(view)
         return self.pages[key]
 
     def _turn_to(self, index: int) -> None:
@@ -53,18 +52,3 @@ class Workspace(QWidget):
             self._stack.addWidget(self.pages[key])
         self._stack.setCurrentWidget(self.pages[key])
         self.what_if.show_question("" if key == OVERVIEW else page_titles()[key][1])
-
-
-def _navigation() -> QListWidget:
-    pages = QListWidget()
-    pages.setFrameShape(QFrame.Shape.NoFrame)
-    pages.setAccessibleName("Pages")
-    pages.viewport().setAutoFillBackground(False)
-    pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    metrics = pages.fontMetrics()
-    for title, question in page_titles().values():
-        item = QListWidgetItem(f" {title}", pages)
-        item.setToolTip(tip(question))
-        item.setSizeHint(QSize(metrics.horizontalAdvance(title) + 22, metrics.height() * 2))
-    pages.setFixedWidth(pages.sizeHintForColumn(0))
-    return pages

@@ -53,7 +53,7 @@ def notes(app):
 
 
 def test_an_analysis_reopens_exactly_after_its_folder_has_moved(worked):
-    worked.page("calibration")
+    worked.press(worked.page("calibration").tabs, Key.Key_Right)
     settings, sentence = worked.store.settings, worked.overview.headline.sentence.text()
     path, moved = save(worked), worked.folder / "moved"
     assert str(worked.folder) not in path.read_text()
@@ -63,6 +63,7 @@ def test_an_analysis_reopens_exactly_after_its_folder_has_moved(worked):
     reopen(worked, moved / path.name)
     assert (worked.store.settings, worked.window.windowTitle()) == (settings, "work.cutline – scored.csv – Cutline")
     assert worked.workspace.pages["calibration"].isVisible()
+    assert worked.workspace.pages["calibration"].view == "Brier score"
     assert worked.page("overview").headline.sentence.text() == sentence
     assert not showing(worked, QMessageBox)
 
@@ -131,7 +132,7 @@ def test_other_columns_keep_the_notes_and_settings(worked):
 
 def test_closing_asks_and_cancel_keeps_everything(worked):
     worked.shortcut(Key.Key_Q)
-    assert reply(worked, "Cancel") == "Save your settings and notes for scored.csv?"
+    assert reply(worked, "Cancel") == "Save your analysis of scored.csv, with its settings and notes?"
     worked.window.open_sample(EIGHT_ROW_SAMPLE)
     worked.press(showing(worked, QMessageBox)[0], Key.Key_Escape)
     assert notes(worked) == "Keep it."
@@ -257,7 +258,7 @@ def test_killing_the_process_during_a_save_loses_nothing(worked):
 
     worked.window.document.keep_safe_in(folder)
     worked.window.reopener.offer_unsaved_work()
-    assert "your work on scored.csv" in reply(worked, "Ask next time")
+    assert "your analysis of scored.csv" in reply(worked, "Ask next time")
     worked.window.reopener.offer_unsaved_work()
     reply(worked, "Restore")
     assert (notes(worked), worked.store.settings.scope) == ("Newer notes.", scope)

@@ -37,12 +37,23 @@ def groupings(dataset: Dataset, present: Grouping | None) -> list[tuple[str, Gro
     """Each with its name. `present` is always among them."""
     dates = date_columns(dataset)
     offered = [Grouping(name, period) for name in dates for period in get_args(Period)]
-    offered += [Grouping(name) for name in spare_columns(dataset) if name not in dates]
+    offered += [
+        Grouping(name) for name in spare_columns(dataset) if name not in dates and not _is_measured(dataset, name)
+    ]
     offered += [present] if present and present not in offered else []
     return [
         (f"{each} of {shortened(each.column)}" if each.period and dates != [each.column] else str(each), each)
         for each in offered
     ]
+
+
+def has_many_numbers(dataset: Dataset, column: str) -> bool:
+    return dataset.kinds[column] is Kind.NUMBER and len(dataset.first_values(column)) > FEW_VALUES
+
+
+def _is_measured(dataset: Dataset, column: str) -> bool:
+    """An amount, whose values name no groups. Whole numbers can: they may be queues or branches."""
+    return has_many_numbers(dataset, column) and not dataset.holds_whole_numbers(column)
 
 
 def likely_grouping(dataset: Dataset) -> Grouping | None:

@@ -145,8 +145,8 @@ class GroupFigures:
 
         names = shortened(str(self.split.grouping)), *(series.name for series in shown)
         rows = Rows(len(groups), lambda at: write(int(groups[at])))
-        footnote = f" ({SMALL})" if self.is_small[groups].any() else ""
-        return Table(title + footnote, names, rows, (SMALL, *(series.meaning for series in shown)))
+        remarks = ["likely ranges in brackets", *[SMALL] * bool(self.is_small[groups].any())]
+        return Table(f"{title} ({'; '.join(remarks)})", names, rows, (SMALL, *(series.meaning for series in shown)))
 
 
 def share_axis_top(*values: Floats | None) -> float:

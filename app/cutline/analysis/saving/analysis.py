@@ -42,10 +42,11 @@ class Analysis:
     edits: tuple[Edit, ...] = ()
     options: frozenset[object] = frozenset()
     page: str | None = field(default=None, compare=False)
-    """The page that was in view."""
+    view: int | None = field(default=None, compare=False)
+    """The page that was showing, and which of its tabs."""
 
     @classmethod
-    def of(cls, dataset: Dataset, settings: Settings, page: str | None = None) -> Self:
+    def of(cls, dataset: Dataset, settings: Settings, page: str | None = None, view: int | None = None) -> Self:
         """With no fingerprints, which are slow to take."""
         scope = settings.scope
         return cls(
@@ -61,6 +62,7 @@ class Analysis:
             edits=scope.edits,
             options=settings.options,
             page=page,
+            view=view,
         )
 
     @property
@@ -89,6 +91,7 @@ class Analysis:
             "one of the “edits” is impossible": all(_is_possible(edit, scores) for edit in self.edits),
             "“source.separator” is not one that Cutline knows": source.separator in (None, *SEPARATORS.values()),
             "“source.decimal_mark” must be a point or a comma": source.decimal_mark in (None, *DECIMAL_MARKS.values()),
+            "“view” is out of range": 0 <= (self.view or 0) < 100,
             "“source.header_row” is out of range": 0 <= (source.header_row or 0) < 2**31,
         }
         return [fault for fault, holds in rules.items() if not holds]

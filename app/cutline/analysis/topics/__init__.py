@@ -26,6 +26,8 @@ class Topic:
     add_to_summary: Callable[[Snapshot, dict[str, Any]], None]
     """Writes its figures into the JSON summary."""
     findings: Callable[[Snapshot], list[Finding]] = lambda _: []
+    suits: Callable[[Snapshot], bool] = lambda _: True
+    """Whether this is the kind of file that it is for. If not, it is faint in the list of pages."""
 
 
 @cache

@@ -63,7 +63,7 @@ class Profile:
     def finite(self) -> NDArray[np.float64]:
         return self.numbers[np.isfinite(self.numbers)]
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
         return self.is_numeric and bool((self.finite == np.round(self.finite)).all())
 

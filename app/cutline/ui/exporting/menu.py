@@ -22,11 +22,12 @@ from cutline.report.writing.comma_separated import as_cells
 from cutline.ui.exporting.files import ask_for_file, export_sheet, on_worker, suggested_path, write_file
 from cutline.ui.exporting.notice import Notice
 from cutline.ui.exporting.pictures import Picture, as_png
+from cutline.ui.navigation import OVERVIEW
 from cutline.ui.pages.section import TableCard
 from cutline.ui.panels.matrix import CellButton, Matrix
 from cutline.ui.plots.chart_card import ChartCard
 from cutline.ui.widgets.text import literal
-from cutline.ui.workspace import OVERVIEW, Workspace
+from cutline.ui.workspace import Workspace
 
 PICTURE_TYPES = {"png": "PNG picture", "svg": "SVG drawing"}
 PICTURE_SIZE = QSize(640, 420)

@@ -8,10 +8,11 @@ from PySide6.QtGui import QColor, QKeySequence, QPainter, QPaintEvent, QPen, QSh
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from cutline.ui import theme
+from cutline.ui.navigation import OVERVIEW, page_titles
 from cutline.ui.widgets.card import GAP, Card
 from cutline.ui.widgets.layout import column, row
 from cutline.ui.widgets.text import label
-from cutline.ui.workspace import OVERVIEW, Workspace, page_titles
+from cutline.ui.workspace import Workspace
 
 if TYPE_CHECKING:  # the Overview brings in pyqtgraph, which the start screen does without
     from cutline.ui.pages.overview import Page
@@ -32,8 +33,8 @@ class Step(NamedTuple):
 STEPS = (
     Step(
         "Start with the answer",
-        "These are simulated job applicants, ranked by a model. The new score’s ROC AUC looks excellent, yet few of "
-        "its top 50 passed. Point at any number to see what it means.",
+        "These are simulated job applicants, ranked by a model. Its ROC AUC says how often it puts one who passed "
+        "above one who did not: nearly always. Yet few of its top 50 passed. Point at any number to see what it means.",
         lambda workspace: _overview(workspace).headline,
     ),
     Step(

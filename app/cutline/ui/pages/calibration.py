@@ -72,10 +72,12 @@ class Knob(QWidget):
 
 class Page(ViewsPage):
     def __init__(self, store: Store) -> None:
-        self.shift = Knob(store, "shift", "What if: sh&ift", lambda x: x / MOST_SHIFT, lambda x: x * MOST_SHIFT)
+        self.shift = Knob(
+            store, "shift", "What if scores were higher (sh&ift)", lambda x: x / MOST_SHIFT, lambda x: x * MOST_SHIFT
+        )
         self.shift.setToolTip(tip("Pretend that every score were higher (right) or lower (left), in the same order."))
         self.stretch = Knob(
-            store, "stretch", "s&tretch", lambda x: math.log(x, MOST_STRETCH), lambda x: MOST_STRETCH**x
+            store, "stretch", "or bolder (s&tretch)", lambda x: math.log(x, MOST_STRETCH), lambda x: MOST_STRETCH**x
         )
         self.stretch.setToolTip(tip("Pretend that every score were further from 50% (right) or nearer to it (left)."))
         self.reset, self.offer_button, self._what_if = QPushButton("Reset scores"), OfferButton(store.change), QWidget()

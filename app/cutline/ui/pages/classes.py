@@ -7,13 +7,13 @@ from cutline.analysis.content import Section
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.classes import TOPIC
 from cutline.analysis.topics.classes.targets import Options, Targets, choosing, roles_for, score_columns, targets_of
+from cutline.ui.navigation import OVERVIEW
 from cutline.ui.pages.section import Place, SectionPage, TableCard
 from cutline.ui.plots.chart_card import ChartCard
 from cutline.ui.store import Store
 from cutline.ui.widgets.inputs import Choice
 from cutline.ui.widgets.layout import row
 from cutline.ui.widgets.text import label, tip
-from cutline.ui.workspace import OVERVIEW
 
 
 class Page(SectionPage):

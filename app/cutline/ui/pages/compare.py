@@ -27,7 +27,7 @@ class Page(ViewsPage):
         self.add.setPlaceholderText("Add a score…")
         self.add.setToolTip(tip(f"Any column of numbers can be compared as a score, up to {MOST_SCORES} at once."))
         self._for_two = label("  Compare"), self.score, label("with"), self.rival
-        super().__init__(store, TOPIC, VIEWS, *self._for_two, self.add, None)
+        super().__init__(store, TOPIC, VIEWS, *self._for_two, self.add, None, widths=(8, 4, 8, 5, 5))
 
     def section(self, snapshot: Snapshot) -> Section:
         return section(snapshot, (VIEWS[self.view],))

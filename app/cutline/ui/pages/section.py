@@ -1,5 +1,7 @@
 """The base of a topic's page: its controls, its answer, and then its figures, charts and tables."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
@@ -13,7 +15,7 @@ from cutline.ui.view import View
 from cutline.ui.widgets.card import GAP, Card
 from cutline.ui.widgets.figures import Figures
 from cutline.ui.widgets.layout import Item, column, row
-from cutline.ui.widgets.table import TableView
+from cutline.ui.widgets.table import BLANK, TableView
 from cutline.ui.widgets.text import Text
 
 Place = tuple[int, int, int, int]
@@ -21,8 +23,9 @@ Place = tuple[int, int, int, int]
 
 
 class TableCard(Card):
-    def __init__(self) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
+        store.reranked.connect(self._let_go)
         self.title, self.view = Text(bold=True), TableView()
         column(self.title, (self.view, 1), parent=self, gap=3).setContentsMargins(GAP + 2, GAP, 3, 3)
 
@@ -30,14 +33,19 @@ class TableCard(Card):
         self.title.setText(table.title)
         self.view.show_table(table)
 
+    def _let_go(self) -> None:
+        if not self.isVisible():
+            self.show_table(BLANK)
+
 
 class SectionPage(View):
     """Subclasses pass their controls, keep them in step in `draw_controls`, and may choose `places`."""
 
-    def __init__(self, store: Store, topic: Topic, *controls: Item, note_lines: int = 2) -> None:
+    def __init__(self, store: Store, topic: Topic, *controls: Item, widths: Sequence[int] = ()) -> None:
+        """`widths` are those of the figures, where they are not all alike."""
         super().__init__(store)
         self.topic = topic
-        self.answer, self.notes, self.figures = Text(scale=1.4, bold=True), Text(lines=note_lines), Figures()
+        self.answer, self.notes, self.figures = Text(scale=1.4, bold=True), Text(lines=2), Figures(widths=widths)
         self.notes.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.charts: list[ChartCard] = []
         self.tables: list[TableCard] = []
@@ -102,7 +110,7 @@ class SectionPage(View):
             self.charts.append(ChartCard(self.store))
             self.card_added(self.charts[-1])
         while len(self.tables) < len(section.tables):
-            self.tables.append(TableCard())
+            self.tables.append(TableCard(self.store))
             self.card_added(self.tables[-1])
         shown = [*self.charts[: len(section.charts)], *self.tables[: len(section.tables)]]
         for card in *self.charts, *self.tables:

@@ -4,45 +4,25 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from cutline.analysis.content import Finding
 from cutline.analysis.findings import TITLES, Check, checks, importance
 from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
 from cutline.data.refusal import Refusal
-from cutline.ui import theme
 from cutline.ui.store import Store
 from cutline.ui.view import View
 from cutline.ui.widgets.card import GAP
 from cutline.ui.widgets.layout import column, row
+from cutline.ui.widgets.link import Link
 from cutline.ui.widgets.text import Text, tip
 
 LINES = 2
 TIDY_MS = 250
 CHECKING, LAPSED = "Checking…", "Not at this setting."
 NOTHING = "No warnings about this score at this cut."
-
-
-class Link(QPushButton):
-    """A button no taller than a line of text."""
-
-    def __init__(self, widest: list[str], *, bold: bool = False) -> None:
-        super().__init__()
-        self.setFlat(True)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFont(theme.font(bold=bold))
-        metrics = QFontMetrics(self.font())
-        self.setFixedSize(max(map(metrics.horizontalAdvance, widest)) + 6, metrics.lineSpacing() + 2)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        font = self.font()
-        font.setUnderline(self.hasFocus() or self.underMouse())
-        with QPainter(self) as painter:
-            painter.setFont(font)
-            painter.setPen(self.palette().link().color())
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.text())
 
 
 class FindingLine(QWidget):

@@ -15,7 +15,7 @@ class ChartCard(Card):
     def __init__(self, store: Store, *controls: QWidget) -> None:
         super().__init__()
         self.plot, self.title = InteractivePlot(store), Text(bold=True)
-        self.zoom_button = QToolButton(autoRaise=True)
+        self.zoom_button = QToolButton()
         self.zoom_button.setFont(theme.font(0.9))
         self.zoom_button.setToolTip(tip("The mouse wheel zooms too, as do + and − on the keyboard."))
         self.zoom_button.clicked.connect(self.plot.toggle_top)

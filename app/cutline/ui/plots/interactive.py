@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from cutline.analysis.charts import Range
 from cutline.ui.plots.layers import REACH, marker_spot, readout_at
-from cutline.ui.plots.plot import Plot
+from cutline.ui.plots.plot import BLANK, Plot
 from cutline.ui.store import Store
 from cutline.ui.widgets.inputs import RIGHT_IS_MORE, step_by_key
 
@@ -26,6 +26,7 @@ class InteractivePlot(Plot):
         self._pressed_at: QPoint | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(180, 110)
+        store.reranked.connect(self._let_go)
 
     def pixel(self, x: float, y: float) -> QPoint:
         """Where values of the chart lie in the viewport."""
@@ -97,6 +98,10 @@ class InteractivePlot(Plot):
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         step_by_key(event, RIGHT_IS_MORE, self._store, self._store.step_cut)
+
+    def _let_go(self) -> None:
+        if not self.isVisible():
+            self.show_chart(BLANK)
 
     def _point(self, event: QMouseEvent) -> QPointF:
         return QPointF(self.view_box.mapFromScene(self.viewportTransform().inverted()[0].map(event.position())))

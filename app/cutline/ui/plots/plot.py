@@ -16,12 +16,13 @@ from cutline.ui.plots.marks import paint_legend, paint_mark
 PADDING = 0.025, 0.045  # of the x and y ranges, so that a marker on the edge stays whole
 DEEPEST_ZOOM = 1e-9
 LEGEND_WIDTH = 0.25  # of the plot, roughly
+BLANK = Chart("", Axis(""), Axis(""), ())
 
 
 class Plot(pg.GraphicsView):
     def __init__(self, colours: theme.Colours | None = None) -> None:
         """`colours` fixes the look, as for paper; otherwise it follows the window's."""
-        self.chart = self._whole = Chart("", Axis(""), Axis(""), ())
+        self.chart = self._whole = BLANK
         self.readout: Readout | None = None
         self.zoom: tuple[Range, Range] | None = None
         """The scaled ranges that the user zoomed to."""

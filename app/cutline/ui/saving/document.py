@@ -58,9 +58,8 @@ class Document(QObject):
     def analysis(self) -> Analysis | None:
         if not self.workspace:
             return None
-        store, pages = self.workspace.store, self.workspace.pages
-        in_view = next((key for key, page in pages.items() if not page.isHidden()), None)
-        return Analysis.of(store.snapshot.study.dataset, store.settings, in_view)
+        store = self.workspace.store
+        return Analysis.of(store.snapshot.study.dataset, store.settings, *self.workspace.showing)
 
     @property
     def has_changed(self) -> bool:
@@ -72,7 +71,11 @@ class Document(QObject):
         if self._saving_to:
             self._save_to(self._saving_to, then)
         elif self.holds_back and (now := self.analysis):
-            what = f"changes to {self.path.name}" if self.path else f"settings and notes for {now.source.name}"
+            what = (
+                f"changes to {self.path.name}"
+                if self.path
+                else f"analysis of {now.source.name}, with its settings and notes"
+            )
             ask(
                 self._work.window(),
                 f"Save your {what}?",

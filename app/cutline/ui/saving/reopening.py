@@ -21,12 +21,12 @@ from cutline.analysis.saving import (
 from cutline.analysis.snapshot import Snapshot
 from cutline.data import Dataset, Refusal, Roles, Source
 from cutline.ui import preferences
+from cutline.ui.navigation import OVERVIEW, page_titles
 from cutline.ui.opening import Arrived, Opener, Prepare
 from cutline.ui.saving.autosave import Copy
 from cutline.ui.saving.document import Document
 from cutline.ui.widgets.dialogs import Reply, Role, ask
 from cutline.ui.work import Work
-from cutline.ui.workspace import OVERVIEW, page_titles
 
 Amend = Callable[[Analysis], tuple[Source, Roles, Prepare]]
 """How to read and prepare the data of an analysis."""
@@ -90,7 +90,7 @@ class Reopener(QObject):
 
         ask(
             self._work.window(),
-            f"Cutline closed before your work on {saved.source.name} was saved. Restore its settings and notes?",
+            f"Cutline closed before your analysis of {saved.source.name} was saved. Restore it?",
             Reply("&Restore", Role.AcceptRole, partial(self._resume, saved, as_saved, adopt)),
             Reply("&Discard", Role.DestructiveRole, partial(self._discard, copy)),
             Reply("&Ask next time", Role.RejectRole, copy.release),
@@ -150,6 +150,6 @@ class Reopener(QObject):
 
     def _arrive(self, analysis: Analysis, snapshot: Snapshot, remark: str = "") -> None:
         if self._document.workspace and analysis.page and analysis.page in page_titles():
-            self._document.workspace.show_page(analysis.page)
+            self._document.workspace.show_page(analysis.page, analysis.view)
         if remarks := [*filter(None, [remark]), *left_behind(analysis, snapshot)]:
             ask(self._work.window(), "\n\n".join(remarks))

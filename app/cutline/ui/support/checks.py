@@ -16,9 +16,9 @@ from cutline.metrics import Areas, Ranking, Reliability, Threshold, Top, confusi
 from cutline.report.writing import Sheet, write_sheet
 from cutline.ui.exporting.reports import drawn, worked_out
 from cutline.ui.exporting.steps import finished
+from cutline.ui.navigation import page_titles
 from cutline.ui.widgets.text import Text
 from cutline.ui.window import MainWindow
-from cutline.ui.workspace import page_titles
 from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE, ICON
 
 # The eight-row sample, which every known file holds too. Its figures are few enough to work out on paper.

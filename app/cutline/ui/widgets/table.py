@@ -15,13 +15,14 @@ from cutline.ui.widgets.text import tip
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 TOP = QModelIndex()
+BLANK = Table("", (), ())
 PAD = 5
 ROWS_MEASURED = 20
 WIDEST_TEXT = 60  # characters
 
 
 class TableModel(QAbstractTableModel):
-    table = Table("", (), ())
+    table = BLANK
     _rows: dict[int, Sequence[str]]
 
     def show_table(self, table: Table) -> None:

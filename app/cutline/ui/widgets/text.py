@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
 from cutline.ui import theme
 
 SMALLEST_SCALE = 0.85
+MORE = " …"
 
 
 def tip(text: str) -> str:
@@ -33,7 +34,8 @@ def label(text: str = "", *, muted: bool = False, bold: bool = False, scale: flo
 class Text(QWidget):
     """Text that changes during a drag. It keeps its size, so that nothing moves under the mouse, and shrinks to fit.
 
-    It is no QLabel, since each new text of one has the whole window laid out again.
+    What still does not fit loses whole sentences, which its tooltip keeps. It is no QLabel, since each new text of
+    one has the whole window laid out again.
     """
 
     def __init__(
@@ -86,7 +88,9 @@ class Text(QWidget):
                 needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap.value, text)
                 if needed.height() <= room.height() and needed.width() <= room.width():
                     return scale, text
-            if scale <= SMALLEST_SCALE:
+            if scale <= SMALLEST_SCALE and (shorter := text.removesuffix(MORE).rpartition(". ")[0]):
+                text = f"{shorter}.{MORE}"
+            elif scale <= SMALLEST_SCALE:
                 width = room.width() * (lines - 0.2 * (lines - 1))  # wrapping wastes the ends of lines
                 centred = self._alignment & Qt.AlignmentFlag.AlignHCenter
                 mode = Qt.TextElideMode.ElideMiddle if centred else Qt.TextElideMode.ElideRight

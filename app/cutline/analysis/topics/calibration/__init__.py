@@ -51,10 +51,7 @@ def findings(snapshot: Snapshot) -> list[Finding]:
     ):
         return []
     supposing = " That is under the what-if." if snapshot.without_what_if else ""
-    text = (
-        f"{verdict.sentence(snapshot, tail, Distortion())}{supposing} They may still rank well, but do not read "
-        "them as chances until they are recalibrated."
-    )
+    text = f"{verdict.sentence(snapshot, tail, Distortion())}{supposing} They may still rank well."
     return [Finding("miscalibrated", text, TOPIC.key)]
 
 

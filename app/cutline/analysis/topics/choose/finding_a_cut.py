@@ -61,7 +61,7 @@ def answer(rows: Snapshot, aim: Aim, found: Best | None) -> str:
 def _notes(rows: Snapshot, aim: Aim, found: Best | None) -> Iterator[str]:
     options = rows.settings.of(Choosing)
     if options.split:
-        yield f"This uses only the {rows_of(rows, 'development')}; the other pages show all rows."
+        yield f"This uses only the {rows_of(rows, 'development')}, those not held back; the other pages show all rows."
     if aim.goal != "value":
         yield aim.meaning(rows)
     if options.is_priced:

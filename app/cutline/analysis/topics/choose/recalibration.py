@@ -67,12 +67,12 @@ def section(snapshot: Snapshot) -> Section:
         need = "Choose how to fit it." if sides else "It needs test rows to be judged on: hold some back first."
         return Section("Make a score of 30% mean 30 in 100.", (purpose, need))
     fit = fitted(sides.development.scored, method, snapshot.weight)
-    notes = purpose, f"It was fitted as {METHOD_NAMES[method]} on the {rows_of(sides.development, 'development')}."
-    notes_and_formula = (*notes, *_formula(fit.line), "Your file and the other pages keep the original scores.")
+    how = f"It was fitted as {METHOD_NAMES[method]} on the {rows_of(sides.development, 'development')}."
+    notes = purpose, how, "Your file and the other pages keep the original scores."
     both = before_and_after(sides)
     answer = _answer(*(side.figures for side in both)) if both else "Fitted. Reveal the test rows to see if it helps."
     charts = _map_chart(sides.development, fit), *([_reliability_chart(snapshot, *both)] if both else [])
-    return Section(answer, notes_and_formula, charts=charts, tables=(_map_table(sides.development, fit), _table(both)))
+    return Section(answer, notes, charts=charts, tables=(_map_table(sides.development, fit), _table(both)))
 
 
 def before_and_after(sides: Parts) -> tuple[Side, Side] | None:
@@ -137,11 +137,11 @@ def _answer(before: Judged, after: Judged) -> str:
     return f"Recalibrating {verdict}: {miss}, against {percent(before.calibration_error)} before."
 
 
-def _formula(line: LogOdds | None) -> list[str]:
+def _formula(line: LogOdds | None) -> str:
     if line is None:
-        return []
+        return ""
     slope = f"{'−' if line.slope < 0 else '+'} {score(abs(line.slope))}"
-    return [f"New log odds = {score(line.intercept)} {slope} × {line.of}."]
+    return f" To apply it elsewhere: new log odds = {score(line.intercept)} {slope} × {line.of}."
 
 
 def _table(both: tuple[Side, Side] | None) -> Table:
@@ -180,7 +180,7 @@ def _map_chart(development: Snapshot, fit: Fit) -> Chart:
         Axis("Score", reliability.span, unit="number"),
         Axis("Recalibrated chance"),
         tuple(marks),
-        meaning=f"For each score, the share of such development cases that {development.words.did()}.",
+        meaning=f"For each score, the share of such cases that {development.words.did()}.{_formula(fit.line)}",
         legend="top left",
     )
 

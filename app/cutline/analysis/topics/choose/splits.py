@@ -67,7 +67,7 @@ def rows_of(part: Snapshot, side: str) -> str:
 
 
 def split_note(snapshot: Snapshot, sides: Parts) -> str:
-    note = f"{rows_of(sides.development, 'development')}, {rows_of(sides.test, 'test')} ({sides.split})"
+    note = f"{rows_of(sides.development, 'development')} to choose on, {rows_of(sides.test, 'test')} ({sides.split})"
     blank = len(snapshot.study.labels) - len(sides.development.study.labels) - len(sides.test.study.labels)
     return f"{note}, {plural(blank, 'row')} with a blank in neither." if blank > 0 else f"{note}."
 

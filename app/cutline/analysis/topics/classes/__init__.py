@@ -30,5 +30,12 @@ def add_to_summary(snapshot: Snapshot, summary: dict[str, Any]) -> None:
 
 
 TOPIC = Topic(
-    "classes", "Classes", "How well is each class or label found?", Options, section, may_have_several, add_to_summary
+    "classes",
+    "Classes",
+    "How well is each class or label found?",
+    Options,
+    section,
+    may_have_several,
+    add_to_summary,
+    suits=may_have_several,
 )

@@ -35,8 +35,7 @@ def section(snapshot: Snapshot) -> Section:
     targets = targets_of(snapshot)
     ranked = ranked_or_reason(snapshot, targets)
     if isinstance(ranked, str):
-        could_add = targets.kind == "label" and len(targets.scores) < 2 <= len(targets.names)
-        return Section(ranked, ("If another column is an outcome too, give it its score column.",) if could_add else ())
+        return Section(ranked, tuple(_ways_to_more(snapshot, targets)))
     figures = figures_of(snapshot, ranked)
     tables = _each_table(snapshot, targets, ranked, figures), _averages_table(targets, figures)
     charts = _charts(snapshot, targets, ranked, figures)
@@ -46,8 +45,6 @@ def section(snapshot: Snapshot) -> Section:
 def ranked_or_reason(snapshot: Snapshot, targets: Targets) -> Ranked | str:
     """Slow. Columns that were only guessed at are no cause to refuse the whole file."""
     if len(targets.scores) < 2 and targets.kind == "label":
-        if snapshot.study.dataset.roles.ignore_outcomes:
-            return "Only two outcome values are in use. To judge them all, count the others as negative under Columns…"
         return "This page is not needed: your file has one outcome, with two values."
     if len(targets.scores) < 2:
         return f"The file has {len(targets.names)} classes. To compare them, say which column holds each one’s score."
@@ -57,6 +54,15 @@ def ranked_or_reason(snapshot: Snapshot, targets: Targets) -> Ranked | str:
         if snapshot.settings.of(Options).scores:
             raise
         return str(refusal)
+
+
+def _ways_to_more(snapshot: Snapshot, targets: Targets) -> Iterator[str]:
+    if targets.kind == "label" and len(targets.scores) < 2:
+        yield "It is for models that choose among three or more classes, or that give several labels at once."
+        if set_aside := snapshot.study.dataset.roles.ignore_outcomes:
+            yield f"To make a class of {listed(set_aside, most=3)}, count other values as negative under “Columns…”."
+        if len(targets.names) > 1:
+            yield "If another column is an outcome too, give it its score column."
 
 
 def _answer(targets: Targets, ranked: Ranked) -> str:

@@ -59,6 +59,8 @@ def leads_chart(snapshot: Snapshot, views: list[Snapshot], leads: Leads | None) 
             marks.append(Bars(left, right, np.full(len(left), STRIP), labels, FLOOR, ink=ink))
             marks.append(Line(leads.sizes, leads.share_of_possible[at], ink=ink, name=labelled[at], describe=describe))
 
+    starts_high = leads is not None and (leads.share_of_possible[:, leads.sizes <= longest**NAMED] > 0.8).any()
+
     def cut_at(size: float) -> Cut:
         size, lists = round(size), snapshot.scored.lists
         if lists and isinstance(snapshot.settings.cut, Threshold):  # its depth counts the cases of all the lists
@@ -77,7 +79,7 @@ def leads_chart(snapshot: Snapshot, views: list[Snapshot], leads: Leads | None) 
             f"For each length of list, the {words.positives} that each score finds, as a share of what a perfect score "
             "would find. The strip at the foot has the colour of the score that finds the most."
         ),
-        legend="top left",
+        legend="middle left" if starts_high else "top left",
     )
 
 

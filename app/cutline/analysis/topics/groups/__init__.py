@@ -1,5 +1,6 @@
 """How the score does inside each group, fold or list."""
 
+from cutline.analysis.grouping.choices import groupings
 from cutline.analysis.topics import Topic
 from cutline.analysis.topics.groups.options import GroupOptions
 from cutline.analysis.topics.groups.section import section
@@ -15,4 +16,5 @@ TOPIC = Topic(
     lambda snapshot: snapshot.settings.of(GroupOptions).by is not None,
     add_to_summary,
     findings,
+    suits=lambda snapshot: bool(groupings(snapshot.study.dataset, None)),
 )

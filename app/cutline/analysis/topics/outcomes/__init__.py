@@ -75,4 +75,5 @@ TOPIC = Topic(
     is_in_use,
     add_to_summary,
     findings,
+    suits=is_in_use,
 )

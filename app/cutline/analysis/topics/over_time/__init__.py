@@ -2,7 +2,7 @@
 
 from cutline.analysis.topics import Topic
 from cutline.analysis.topics.over_time.findings import findings
-from cutline.analysis.topics.over_time.options import TimeOptions
+from cutline.analysis.topics.over_time.options import TimeOptions, column_of
 from cutline.analysis.topics.over_time.section import section
 from cutline.analysis.topics.over_time.summary import add_to_summary
 
@@ -15,4 +15,5 @@ TOPIC = Topic(
     lambda snapshot: snapshot.settings.of(TimeOptions).is_chosen,
     add_to_summary,
     findings,
+    suits=lambda snapshot: column_of(snapshot.study, snapshot.settings.of(TimeOptions)) is not None,
 )

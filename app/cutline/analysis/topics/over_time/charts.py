@@ -14,7 +14,7 @@ from cutline.metrics.arrays import Floats, Ints, ratios
 
 MOST_POINTS = 60  # more periods than this are drawn several to a point, until the user zooms in
 ALL: Range = (-math.inf, math.inf)
-HEADROOM, FLOOR = 1.15, -0.16  # room for the legend
+FLOOR = -0.24  # of an axis, below 0, to hold the legend
 
 
 def ranking_chart(figures: PeriodFigures) -> Chart:
@@ -26,13 +26,13 @@ def ranking_chart(figures: PeriodFigures) -> Chart:
 
 def precision_chart(figures: PeriodFigures) -> Chart:
     meaning = "Precision is the share of the cases above the cut that are right. Picking at random gets the base rate."
-    y = Axis("Share", (0.0, _top(figures, figures.precision, figures.base_rate)))
+    y = _share_axis(figures, figures.precision, figures.base_rate)
     title = f"Precision at your cut, {cutting.name(figures.snapshot)}"
     return _chart(figures, title, meaning, y, ((figures.precision, Ink.CUT), (figures.base_rate, Ink.POSITIVE)))
 
 
 def calibration_chart(figures: PeriodFigures) -> Chart:
-    y = Axis("Share", (0.0, _top(figures, figures.base_rate, figures.mean_score)))
+    y = _share_axis(figures, figures.base_rate, figures.mean_score)
     if figures.timeline.score_sums is None:
         meaning = "These scores are not probabilities, so they cannot be held against the base rate."
         return _chart(figures, "Base rate", meaning, y, ((figures.base_rate, Ink.POSITIVE),))
@@ -86,7 +86,7 @@ def _chart(
         y,
         tuple(marks),
         meaning=f"{meaning} Shaded: {shading}. A dashed line marks a change.",
-        legend="bottom left" if y.unit == "number" else "top left",
+        legend="bottom left",
         zoomed=partial(_chart, figures, title, meaning, y, lines),
     )
 
@@ -102,10 +102,11 @@ def _means(values: Floats, firsts: Ints) -> Floats:
     return ratios(np.add.reduceat(np.where(defined, values, 0), firsts), np.add.reduceat(defined * 1.0, firsts))
 
 
-def _top(figures: PeriodFigures, *shown: Series) -> float:
+def _share_axis(figures: PeriodFigures, *shown: Series) -> Axis:
     periods = figures.timeline.periods
     highs = (each.values if each.high is None or len(periods) > MOST_POINTS else each.high for each in shown)
-    return share_axis_top(*(high[periods] * HEADROOM for high in highs))
+    top = share_axis_top(*(high[periods] for high in highs))
+    return Axis("Share", (FLOOR * top, top), lowest_tick=0)
 
 
 def _time_axis(figures: PeriodFigures) -> Axis:

@@ -11,18 +11,18 @@ from cutline.analysis.overview.figures import auc_in_context
 from cutline.analysis.slow import if_ready, report_progress, slow
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Scored
+from cutline.analysis.what_if import weight_for_ten_times_rarer
 from cutline.metrics import Cut, Threshold, Top
 from cutline.metrics.arrays import Floats, ratios
 
 STEP = "Trying other base rates"
 POINTS = 60
 LOWEST, HIGHEST = 1e-4, 0.99
-RARER = 10
 
 
 def section(snapshot: Snapshot) -> Section:
     scored, rate, words = snapshot.scored, snapshot.base_rate or 0.0, snapshot.words
-    rarer = scored.ranking.negative_weight_for(rate / RARER) or 1.0
+    rarer = weight_for_ten_times_rarer(snapshot) or 1.0
     answer = (
         f"At a tenth of the base rate, average precision would go from {measure(snapshot.average_precision)} to "
         f"{measure(scored.areas.average_precision(rarer))}. ROC AUC would stay {measure(scored.areas.roc_auc)}."
@@ -87,7 +87,7 @@ def _chart(snapshot: Snapshot, title: str, y: Axis, lines: tuple[Mark, ...], now
 def _sweep(scored: Scored) -> tuple[Floats, Floats, Floats]:
     """Base rates, the weights that give them, and the average precision at each."""
     ranking = scored.ranking
-    lowest = min(LOWEST, (ranking.base_rate() or 1.0) / RARER)
+    lowest = min(LOWEST, (ranking.base_rate() or 1.0) / 10)
     rates = np.geomspace(lowest, HIGHEST, POINTS)
     weights = np.array([ranking.negative_weight_for(rate) for rate in rates.tolist()])
     return rates, weights, np.array([scored.areas.average_precision(weight) for weight in weights.tolist()])

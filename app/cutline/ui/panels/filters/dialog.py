@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QStackedWidget, QWidget
 
 from cutline.analysis.columns import DateFilter, Filter, RangeFilter, ValueFilter
-from cutline.analysis.grouping.choices import FEW_VALUES, likely_grouping, spare_columns
+from cutline.analysis.grouping.choices import has_many_numbers, likely_grouping, spare_columns
 from cutline.analysis.snapshot import Snapshot
 from cutline.data import Kind
 from cutline.data.refusal import Question, Refusal
@@ -69,7 +69,7 @@ class FilterForm(View):
 
     def _choose(self, name: str) -> None:
         dataset, self._name = self.store.snapshot.study.dataset, name
-        is_amount = dataset.kinds[name] is Kind.NUMBER and len(dataset.first_values(name)) > FEW_VALUES
+        is_amount = has_many_numbers(dataset, name)
         usual = DateFilter if dataset.kinds[name] is Kind.DATE else RangeFilter if is_amount else ValueFilter
         self._choose_form(type(present) if (present := self._present()) else usual)
 

@@ -30,6 +30,7 @@ class RankedTable(RankedRows):
         self.verticalScrollBar().actionTriggered.connect(self._stop_following)
         self.viewport().setMouseTracking(True)
         self.menu = RowMenu(store, self)
+        store.reranked.connect(self._let_go)
 
     def show_excerpt(self, excerpt: Excerpt) -> None:
         before = self.excerpt
@@ -113,6 +114,10 @@ class RankedTable(RankedRows):
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         step_by_key(event, DOWN_IS_MORE, self._store, self._store.step_cut)
+
+    def _let_go(self) -> None:
+        if not (stack := self.parentWidget()) or not stack.isVisible():
+            self.excerpt = None
 
     def _stop_following(self) -> None:
         self._following_cut = False
