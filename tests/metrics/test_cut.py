@@ -46,9 +46,9 @@ def test_rates_at_a_threshold_agree_with_scikit_learn(rows, threshold, weight):
     matrix = confusion(Ranking(*rows), Threshold(threshold), weight)
     arguments = {"y_true": rows.labels, "y_pred": rows.scores >= threshold, "sample_weight": rows.reweighted(weight)}
     precision, recall, f1, _ = oracle.precision_recall_fscore_support(**arguments, zero_division=np.nan)
-    expected = [precision[1], precision[0], recall[1], recall[0], f1[1], oracle.accuracy_score(**arguments)]
-    got = [matrix.precision, matrix.negative_predictive_value, matrix.recall, matrix.specificity, matrix.f1]
-    assert np.array([*got, matrix.accuracy], float) == pytest.approx(expected, abs=1e-12, nan_ok=True)
+    expected = [precision[1], recall[1], 1 - recall[0], f1[1], oracle.accuracy_score(**arguments)]
+    got = [matrix.precision, matrix.recall, matrix.false_positive_rate, matrix.f1, matrix.accuracy]
+    assert np.array(got, float) == pytest.approx(expected, abs=1e-12, nan_ok=True)
 
 
 @given(st.lists(st.sampled_from([1, 0, -1]), min_size=1, max_size=7), st.integers(1, 7), st.sampled_from([1, 0, -1]))

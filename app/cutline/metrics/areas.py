@@ -8,6 +8,7 @@ import numpy as np
 
 from cutline.metrics.arrays import Floats, ratio, run_starts
 from cutline.metrics.ranking import Ranking
+from cutline.metrics.series import moments_of, run_sums
 
 CHUNK = 1 << 15  # positives at a time, so that the work stays in the processor's cache
 SERIES_TERMS = 4
@@ -76,26 +77,15 @@ def _share(part: float, whole: float) -> float | None:
 
 
 def _precision_series(gain: Floats, tp: Floats, fp: Floats) -> Floats:
-    """Condense the sum of gain * tp / (tp + w * fp), so that evaluating it at a new w need not visit every positive.
-
-    With odds = fp / tp, a term is gain / (1 + w * odds). Neighbours with nearly equal odds form a run, summed by a
-    geometric series around the run's first odds. Row 0 of the result holds those odds; the rest hold the moments.
-    """
+    """For the sum of gain * tp / (tp + w * fp). Row 0 holds each run's first odds, fp / tp; the rest its moments."""
     if tp[0] == 0:  # the start of the curve: precision is 1 if nothing is flagged, and 0 if only negatives are
         gain, tp = np.append(gain[0] * (fp[0] == 0), gain[1:]), np.append(1.0, tp[1:])
     odds = fp / tp
     runs = run_starts(odds.view(np.int64) >> (np.finfo(np.float64).nmant - SERIES_BITS))
     offsets = np.repeat(odds[runs], np.diff(runs, append=len(odds))) - odds
-    series = [odds[runs], np.add.reduceat(gain, runs)]
-    for _ in range(1, SERIES_TERMS):
-        gain = gain * offsets
-        series.append(np.add.reduceat(gain, runs))
-    return np.array(series)
+    return np.array([odds[runs], *moments_of(gain, offsets, runs, SERIES_TERMS)])
 
 
 def _precision_sum(series: Floats, negative_weight: float) -> float:
-    precision = 1 / (1 + negative_weight * series[0])
-    factor, total = negative_weight * precision, series[-1]
-    for moment in series[-2:0:-1]:
-        total = total * factor + moment
-    return float((total * precision).sum())
+    odds, *moments = series
+    return float(run_sums(odds, moments, negative_weight).sum())

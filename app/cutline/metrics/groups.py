@@ -12,6 +12,7 @@ from cutline.metrics.intervals import Evidence, Z, share_interval
 from cutline.metrics.intervals.auc import auc_interval
 from cutline.metrics.lists import Blocks, Lists
 from cutline.metrics.ranking import Tally
+from cutline.metrics.series import moments_of, run_sums
 
 SERIES_BITS, SERIES_TERMS = 2, 10  # odds lie within a ninth of their run's centre: exact to 9 ** -10, about 3e-10
 
@@ -96,12 +97,7 @@ class Grouped:
     def average_precision(self, negative_weight: Floats | float = 1.0) -> Floats:
         """The weight on negatives may differ from group to group."""
         weight = negative_weight[self._group_of_run] if isinstance(negative_weight, np.ndarray) else negative_weight
-        precision = 1 / (1 + weight * self._odds)
-        factor, total = weight * precision, self._moments[-1].copy()
-        for moment in self._moments[-2::-1]:
-            total *= factor
-            total += moment
-        sums = sums_by(self._group_of_run, total * precision, len(self.pairs))
+        sums = sums_by(self._group_of_run, run_sums(self._odds, self._moments, weight), len(self.pairs))
         return ratios(np.minimum(sums, self.whole.positives), self.whole.positives)
 
     def weights_for_common_base_rate(self, negative_weight: float = 1.0) -> Floats:
@@ -198,17 +194,13 @@ def crossing(groups: Ints, lists: Ints) -> tuple[Ints, Ints, Ints]:
 
 
 def _precision_series(groups: Ints, before: Tally, through: Tally) -> Floats:
-    """As in `areas`, a geometric series for each run of like odds; but wide runs, since every group has its own.
+    """The runs are wider than in `areas`, since every group has its own.
 
     The rows hold each run's group, its central odds, and its moments.
     """
-    odds, term = through.negatives / through.positives, through.positives - before.positives
+    odds, gain = through.negatives / through.positives, through.positives - before.positives
     spare_bits = np.finfo(np.float64).nmant - SERIES_BITS
     bins = odds.view(np.int64) >> spare_bits
     centres = np.where(odds > 0, ((2 * bins + 1) << (spare_bits - 1)).view(np.float64), 0.0)
     runs, offsets = run_starts(bins + (groups.astype(np.int64) << 32)), centres - odds
-    series = [groups[runs], centres[runs]]
-    for _ in range(SERIES_TERMS):
-        series.append(np.add.reduceat(term, runs))
-        term *= offsets
-    return np.array(series)
+    return np.array([groups[runs], centres[runs], *moments_of(gain, offsets, runs, SERIES_TERMS)])

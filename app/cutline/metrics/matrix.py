@@ -52,14 +52,6 @@ class Confusion:
         return ratio(self.fp, self.fp + self.tn)
 
     @property
-    def specificity(self) -> float | None:
-        return ratio(self.tn, self.fp + self.tn)
-
-    @property
-    def negative_predictive_value(self) -> float | None:
-        return ratio(self.tn, self.tn + self.fn)
-
-    @property
     def accuracy(self) -> float | None:
         return ratio(self.tp + self.tn, self.tp + self.fp + self.fn + self.tn)
 
