@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -56,3 +57,11 @@ def test_a_period_needs_a_column_given_or_saved(summarise, saved, capsys):
         == 2
     )
     assert "--per COL" in capsys.readouterr().err
+
+
+def test_a_period_applies_to_the_saved_groups(summarise, saved):
+    analysis = json.loads(saved.read_text(encoding="utf-8"))
+    analysis["options"]["groups"] = {"by": {"column": "applied", "period": "day"}}
+    saved.write_text(json.dumps(analysis))
+    by_quarter = summarise(saved, "--by", "applied", "--by-period", "quarter")["groups"]
+    assert summarise(saved, "--by-period", "quarter")["groups"] == by_quarter != summarise(saved)["groups"]

@@ -5,16 +5,17 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from dataclasses import replace
 from typing import get_args
 
-from cutline.analysis.columns import Grouping, Period
+from cutline.analysis.columns import Period
 from cutline.analysis.saving import Analysis, restored
 from cutline.analysis.settings import WEIGHT_LIMITS
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.what_if import weight_for_base_rate
 from cutline.cli.file_options import add_file_options
+from cutline.cli.grouping import grouping_from
 from cutline.cli.numbers import number
-from cutline.cli.topics import option_modules
+from cutline.cli.topics import OPTION_MODULES
 from cutline.cli.where import filters_from
-from cutline.data import Dataset, Refusal
+from cutline.data import Dataset
 from cutline.metrics import Threshold, Top, TopShare
 
 
@@ -42,21 +43,18 @@ def new_parser(program: str, description: str, epilog: str | None = None) -> Arg
         "--where", metavar="COL=VALUE", action="append", default=[], help="keep these rows; also COL>=X and COL<=X"
     )
     rows.add_argument("--leave-out-unknown", action="store_true", help="rows with no outcome do not use up the cut")
-    for module in option_modules():
+    for module in OPTION_MODULES:
         module.add_options(parser)
     return parser
 
 
 def snapshot_for(options: Namespace, dataset: Dataset, saved: Analysis | None = None) -> Snapshot:
     """What is not among the options is as in `saved`. Slow."""
-    if options.per_period and not (options.per or (saved and saved.per)):
-        raise Refusal("--per-period needs a column of dates.", option_hint="Name it with --per COL.")
     filters = filters_from(options.where, dataset)
-    per = Grouping(dataset.column_named(options.per), options.per_period) if options.per else None
+    per = grouping_from(options, "per", dataset, saved.per if saved else None)
     if saved:
         named = {each.column.casefold() for each in filters}
         filters = *(each for each in saved.filters if each.column.casefold() not in named), *filters
-        per = per or (saved.per and replace(saved.per, period=options.per_period or saved.per.period))
         leave_out = options.leave_out_unknown or saved.leave_out_unknown
         score = dataset.roles.scores[0] if options.scores else saved.score
         snapshot = restored(replace(saved, filters=filters, per=per, leave_out_unknown=leave_out, score=score), dataset)
@@ -69,6 +67,6 @@ def snapshot_for(options: Namespace, dataset: Dataset, saved: Analysis | None = 
         snapshot = snapshot.but(negative_weight=weight_for_base_rate(snapshot, options.base_rate))
     if options.negative_weight is not None:
         snapshot = snapshot.but(negative_weight=options.negative_weight)
-    for module in option_modules():
-        snapshot = module.apply(options, snapshot)
+    for module in OPTION_MODULES:
+        snapshot = Snapshot(snapshot.study, module.apply(options, snapshot))
     return snapshot

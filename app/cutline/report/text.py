@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from cutline.analysis.content import Figure, Section, Table
@@ -15,6 +16,7 @@ from cutline.analysis.overview.purpose import lead
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics import topics
 from cutline.analysis.what_if import what_if
+from cutline.report.document import is_numeric
 
 WIDTH = 100
 MOST_TABLE_ROWS = 25
@@ -87,9 +89,9 @@ def _figure_lines(shown: Sequence[Figure]) -> Iterator[str]:
 
 
 def _table_lines(table: Table) -> Iterator[str]:
-    rows = [table.columns, *islice(table.rows, MOST_TABLE_ROWS)]
+    shown = replace(table, rows=list(islice(table.rows, MOST_TABLE_ROWS)))
+    rows, numeric = [table.columns, *shown.rows], is_numeric(shown)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    numeric = [isinstance(cell, Number) for cell in rows[-1]]
     yield from ("", INDENT + table.title)
     for row in rows:
         cells = (c.rjust(w) if right else c.ljust(w) for c, w, right in zip(row, widths, numeric, strict=True))

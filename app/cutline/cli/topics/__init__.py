@@ -1,9 +1,5 @@
-"""The options of each topic: one module each, with `add_options(parser)` and `apply(options, snapshot) -> Snapshot`."""
+"""The options of each topic: one module each, with `add_options(parser)` and `apply(options, snapshot) -> Settings`."""
 
-import pkgutil
-from importlib import import_module
-from types import ModuleType
+from cutline.cli.topics import choose, classes, groups, outcomes, over_time, purpose, why
 
-
-def option_modules() -> list[ModuleType]:
-    return [import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
+OPTION_MODULES = purpose, why, groups, over_time, outcomes, classes, choose

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from typing import Any, get_args
 
+from cutline.analysis.settings import Settings
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.choose import finding_a_cut, record
 from cutline.analysis.topics.choose.goals import GOALS, LARGEST_AMOUNT, NEEDS, Aim
@@ -36,7 +37,7 @@ def add_options(parser: ArgumentParser) -> None:
     group.add_argument("--recalibrate", choices=get_args(Method), help="fit on development rows, judge on test rows")
 
 
-def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
+def apply(options: Namespace, snapshot: Snapshot) -> Settings:
     if split := _split(options, snapshot.study.dataset):
         snapshot = Snapshot(snapshot.study, record.holding_back(snapshot, split))
     chosen = _choosing(options, snapshot)
@@ -51,7 +52,7 @@ def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
         if (settings := record.at_best_cut(snapshot)) is None:
             raise Refusal(finding_a_cut.answer(choosing_rows(snapshot), Aim.of(chosen), None))
         snapshot = Snapshot(snapshot.study, settings)
-    return Snapshot(snapshot.study, record.revealing(record.locking(snapshot))) if options.reveal else snapshot
+    return record.revealing(record.locking(snapshot)) if options.reveal else snapshot.settings
 
 
 def _choosing(options: Namespace, snapshot: Snapshot) -> Choosing:

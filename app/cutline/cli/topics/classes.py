@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from cutline.analysis.settings import Settings
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.classes.targets import Options, choosing, score_columns, targets_of
 from cutline.data import Refusal
@@ -23,7 +24,7 @@ def add_options(parser: ArgumentParser) -> None:
     )
 
 
-def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
+def apply(options: Namespace, snapshot: Snapshot) -> Settings:
     dataset, chosen = snapshot.study.dataset, snapshot.settings.of(Options)
     for pair in options.class_score:
         targets = targets_of(snapshot)
@@ -38,4 +39,4 @@ def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
         if score and score not in score_columns(dataset):
             raise Refusal(f"The column “{score}” cannot be a score. These can: {listed(score_columns(dataset))}.")
         chosen = choosing(chosen, name, score)
-    return snapshot.but(options=snapshot.settings.having(chosen).options)
+    return snapshot.settings.having(chosen)

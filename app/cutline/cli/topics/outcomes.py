@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from cutline.analysis.settings import Settings
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.outcomes.options import Options
 from cutline.cli.numbers import number
@@ -22,7 +23,7 @@ def add_options(parser: ArgumentParser) -> None:
     )
 
 
-def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
+def apply(options: Namespace, snapshot: Snapshot) -> Settings:
     given = {
         "budget": options.audit_size,
         "margin": options.audit_margin,
@@ -34,4 +35,4 @@ def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
     changes: dict[str, Any] = {"margin": None} if options.audit_size else {}
     changes |= {name: value for name, value in given.items() if value is not None}
     chosen = snapshot.settings.of(Options).but(**changes)
-    return snapshot.but(options=snapshot.settings.having(chosen).options)
+    return snapshot.settings.having(chosen)

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import get_args
 
 from cutline.analysis.columns import Period
+from cutline.analysis.settings import Settings
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.over_time.options import TimeOptions
 
@@ -14,8 +15,8 @@ def add_options(parser: ArgumentParser) -> None:
     group.add_argument("--period", choices=get_args(Period), help="default: to suit the span of the dates")
 
 
-def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
+def apply(options: Namespace, snapshot: Snapshot) -> Settings:
     chosen = snapshot.settings.of(TimeOptions)
     column = chosen.column if options.over_time is None else snapshot.study.dataset.column_named(options.over_time)
     chosen = TimeOptions(column, options.period or chosen.period)
-    return snapshot.but(options=snapshot.settings.having(chosen).options)
+    return snapshot.settings.having(chosen)

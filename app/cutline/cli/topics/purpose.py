@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from cutline.analysis.overview.purpose import USES, Purpose
+from cutline.analysis.settings import Settings
 from cutline.analysis.snapshot import Snapshot
 
 
@@ -11,5 +12,5 @@ def add_options(parser: ArgumentParser) -> None:
     group.add_argument("--use", choices=list(USES), help="lead with the figure that fits this use (default: list)")
 
 
-def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
-    return snapshot.but(options=snapshot.settings.having(Purpose(options.use)).options) if options.use else snapshot
+def apply(options: Namespace, snapshot: Snapshot) -> Settings:
+    return snapshot.settings.having(Purpose(options.use)) if options.use else snapshot.settings

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from cutline.analysis.settings import Settings
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.why.easy import LEAST_SHARE, Hardest
 from cutline.cli.numbers import number
@@ -16,7 +17,5 @@ def add_options(parser: ArgumentParser) -> None:
     )
 
 
-def apply(options: Namespace, snapshot: Snapshot) -> Snapshot:
-    if options.hardest is None:
-        return snapshot
-    return Snapshot(snapshot.study, snapshot.settings.having(Hardest(options.hardest)))
+def apply(options: Namespace, snapshot: Snapshot) -> Settings:
+    return snapshot.settings.having(Hardest(options.hardest)) if options.hardest else snapshot.settings
