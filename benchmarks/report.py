@@ -1,4 +1,4 @@
-"""Times a report on a million rows in each format: the whole command, and the window's longest freeze.
+"""Times reports and exports on a million rows: the whole command, the window's longest freeze, and writing alone.
 
 xvfb-run python benchmarks/report.py [ROWS]
 """
@@ -15,9 +15,15 @@ from run import run
 from shapes import Shape
 
 from cutline.analysis.report_plan import ReportPlan
+from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics import topics
-from cutline.data import Roles, Source
+from cutline.data import Roles, Source, load
+from cutline.report.audit_sheet import audit_sheet
 from cutline.report.document import FORMATS
+from cutline.report.points import curve_sheet
+from cutline.report.rows import listed_sheet
+from cutline.report.writing import write_sheet
+from cutline.report.writing.excel import MOST_ROWS
 from cutline.ui.application import running_window
 from cutline.ui.exporting.reporter import Reporter
 
@@ -33,7 +39,22 @@ def until_written(path: Path) -> tuple[float, float]:
     return beats[-1] - beats[0], float(np.diff(beats).max() * 1000)
 
 
-def main(rows: int, folder: Path) -> None:
+def time_exports(rows: int, folder: Path) -> None:
+    """From a file that is open. Excel gets no more rows than it holds."""
+    for name, shape, make, ending in (
+        ("ranked list", Shape(rows), listed_sheet, "csv"),
+        ("ranked list", Shape(min(rows, MOST_ROWS - 1)), listed_sheet, "xlsx"),
+        ("curve points", Shape(rows), curve_sheet, "csv"),
+        ("audit draw", Shape(rows, unknown=0.9), audit_sheet, "xlsx"),
+    ):
+        dataset = load(Source(shape.file()), Roles())
+        snapshot, start, cpu = Snapshot.first(dataset), time.perf_counter(), time.process_time()
+        write_sheet(folder / f"export.{ending}", sheet := make(snapshot), dataset.source)
+        took = f"{time.perf_counter() - start:.1f} s, {time.process_time() - cpu:.1f} s of CPU"
+        print(f"export, {name}, {ending}, {sheet.size:,} rows of {len(sheet.columns)} columns: {took}", flush=True)
+
+
+def time_reports(rows: int, folder: Path) -> None:
     plain, rich = Shape(rows), Shape(rows, scores=2, lists=365)
     for name, options in ("usual pages", [plain.file()]), ("every page", [rich.file(), *EVERY_PAGE]):
         for ending in FORMATS:
@@ -52,4 +73,5 @@ def main(rows: int, folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000, Path(scratch))
+        for measure in time_reports, time_exports:
+            measure(int(sys.argv[1]) if sys.argv[1:] else 1_000_000, Path(scratch))

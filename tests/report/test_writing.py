@@ -1,5 +1,6 @@
 import csv
 import errno
+import io
 import os
 import subprocess
 import sys
@@ -8,13 +9,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from cutline.analysis.content import Table
 from cutline.analysis.formats import UNDEFINED, Number, percent
 from cutline.analysis.slow import watched
 from cutline.data import Cancelled, Refusal, Roles, Source, load
-from cutline.report.writing import Sheet, file_sheet, table_sheet, write_bytes, write_sheet
+from cutline.data.values.numbers import is_number
+from cutline.report.writing import Sheet, file_sheet, sheet_of_rows, table_sheet, write_bytes, write_sheet
+from cutline.report.writing.comma_separated import as_cells, write_csv
 
 NO_DATA = Source(Path("absent.csv"))
 AWKWARD = """id,passed,score,zip,rank,note
@@ -46,6 +51,37 @@ def test_csv_keeps_the_spelling_and_disarms_formulas(tmp_path):
         ["2", "1234567890123456789", "no", "0.25", "90210", "2", "'@SUM(A1)"],
         ["3", "12", "no", "+0.125", "10001", "3", "'-2+3, é"],
     ]
+
+
+awkward_texts = st.text(st.sampled_from(' \t\r\n\u00a0,;"=+-@1.e%é😀'), max_size=5)
+
+
+@given(st.lists(st.tuples(awkward_texts, awkward_texts), min_size=1))
+def test_csv_and_the_clipboard_are_as_the_csv_module_writes_them(table):
+    def disarmed(text):
+        is_formula = text.strip().startswith(tuple("=+-@")) and len(text.strip()) > 1 and not is_number(text)
+        return "'" * is_formula + text
+
+    sheet = sheet_of_rows("Rows", table[0], table[1:])
+    write_csv(file := io.BytesIO(), sheet)
+    for written, dialect in (file.getvalue().decode("utf-8-sig"), csv.excel), (as_cells(sheet), csv.excel_tab):
+        csv.writer(expected := io.StringIO(), dialect).writerows(map(disarmed, row) for row in table)
+        assert written == expected.getvalue()
+
+
+@given(st.lists(st.floats()))
+def test_numbers_in_csv_read_back_exactly(numbers):
+    sheet = Sheet("Rows", ("n", "x"), len(numbers), lambda *_: [np.arange(len(numbers)), np.array(numbers)])
+    rows = list(csv.reader(as_cells(sheet).splitlines()[1:], csv.excel_tab))
+    assert [(int(at), float(text) if text else None) for at, text in rows] == [
+        (at, None if np.isnan(number) else number) for at, number in enumerate(numbers)
+    ]
+
+
+def test_excel_takes_no_text_for_its_own_markup(tmp_path):
+    rows = [[text] for text in ("<r><t>a</t></r>", "<r>&</r>", "_x0041_", "{=1+1}", "https://example.org")]
+    write_sheet(tmp_path / "t.xlsx", sheet_of_rows("Rows", ("text",), rows), NO_DATA)
+    assert read(tmp_path / "t.xlsx")[1:] == rows
 
 
 def test_excel_gets_numbers_as_numbers_and_all_else_as_text(tmp_path):
@@ -88,12 +124,12 @@ def test_an_interval_gets_a_column_of_its_own(tmp_path):
 )
 def test_what_excel_cannot_hold_is_refused(tmp_path, size, cell, cause):
     with pytest.raises(Refusal, match=cause):
-        write_sheet(tmp_path / "big.xlsx", Sheet("Rows", ("a",), size, lambda a, b: [[cell]] * (b - a)), NO_DATA)
+        write_sheet(tmp_path / "big.xlsx", Sheet("Rows", ("a",), size, lambda a, b: [[cell] * (b - a)]), NO_DATA)
     assert not list(tmp_path.iterdir())
 
 
 def test_rows_go_out_in_batches_and_can_be_cancelled(tmp_path):
-    sheet = Sheet("Rows", ("n",), 45_000, lambda start, stop: [[n] for n in range(start, stop)])
+    sheet = Sheet("Rows", ("n",), 70_000, lambda start, stop: [np.arange(start, stop)])
     write_sheet(tmp_path / "out.csv", sheet, NO_DATA)
 
     def cancel(step, share):
@@ -102,7 +138,7 @@ def test_rows_go_out_in_batches_and_can_be_cancelled(tmp_path):
 
     with pytest.raises(Cancelled), watched(cancel):
         write_sheet(tmp_path / "out.csv", sheet, NO_DATA)
-    assert read(tmp_path / "out.csv")[1:] == [[str(n)] for n in range(45_000)]
+    assert read(tmp_path / "out.csv")[1:] == [[str(n)] for n in range(70_000)]
     assert [path.name for path in tmp_path.iterdir()] == ["out.csv"]
 
 

@@ -8,7 +8,7 @@ from cutline.analysis.charts import Band, Bars, Chart, Dots, Line, Mark
 from cutline.analysis.snapshot import Snapshot
 from cutline.metrics import curve
 from cutline.report.stamping import stamped
-from cutline.report.writing import Sheet, Value
+from cutline.report.writing import Sheet, Value, sheet_of_rows
 
 
 def curve_sheet(snapshot: Snapshot) -> Sheet:
@@ -23,18 +23,16 @@ def curve_sheet(snapshot: Snapshot) -> Sheet:
         "Recall": points.recall,
         "False-alarm rate": points.false_positive_rate,
     }
-
-    def rows(start: int, stop: int) -> list[list[float]]:
-        return list(np.column_stack([np.asarray(column)[start:stop] for column in columns.values()]).tolist())
-
-    return stamped(Sheet("Curve points", tuple(columns), len(points.scores), rows), snapshot)
+    arrays = list(map(np.asarray, columns.values()))
+    sheet = Sheet("Curve points", tuple(columns), len(points.scores), lambda *ends: [a[slice(*ends)] for a in arrays])
+    return stamped(sheet, snapshot)
 
 
 def chart_sheet(chart: Chart, snapshot: Snapshot) -> Sheet:
     """What a chart draws. A long line is drawn through only some of its points."""
     rows = [row for mark in chart.marks for row in _rows(chart, mark)]
     columns = "Series", chart.x.label or "Across", chart.y.label or "Up", "Low", "High", "Details"
-    return stamped(Sheet(chart.title, columns, len(rows), lambda start, stop: rows[start:stop]), snapshot)
+    return stamped(sheet_of_rows(chart.title, columns, rows), snapshot)
 
 
 def _rows(chart: Chart, mark: Mark) -> Iterator[list[Value]]:

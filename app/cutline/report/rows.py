@@ -13,7 +13,7 @@ from cutline.analysis.overview.matrix import cells
 from cutline.analysis.snapshot import Snapshot
 from cutline.metrics import NEGATIVE, NO_OUTCOME, POSITIVE
 from cutline.report.stamping import stamped
-from cutline.report.writing import Sheet, Value, file_sheet
+from cutline.report.writing import Column, Sheet, as_values, file_sheet
 
 FLAGGED = "Rows above the cut"
 TIES = (
@@ -47,7 +47,7 @@ def flagged_table(snapshot: Snapshot) -> Table:
 
         def __getitem__(self, at: Any) -> Any:
             line = _taken(lines, [at])
-            values = (column[0] for column in _placing(snapshot, line).values())
+            values = (as_values(column)[0] for column in _placing(snapshot, line).values())
             texts = dict(zip(dataset.columns, dataset.cells(line.file_rows)[0], strict=True))
             return *(each if isinstance(each, str) else formats.count(each) for each in values), *map(texts.get, theirs)
 
@@ -67,25 +67,25 @@ def _taken(lines: Lines, which: Any) -> Lines:
 def _sheet(snapshot: Snapshot, title: str, size: int, lines_of: Callable[[int, int], Lines]) -> Sheet:
     """Each batch is worked out when it is asked for, so ten million rows need no more memory than a few."""
 
-    def batch(start: int, stop: int) -> Sheet:
+    def part(start: int, stop: int) -> Sheet:
         lines = lines_of(start, stop)
         return file_sheet(title, snapshot.study.dataset, lines.file_rows, _placing(snapshot, lines))
 
-    sheet = replace(batch(0, 0), size=size, rows=lambda start, stop: batch(start, stop).rows(0, stop - start))
+    sheet = replace(part(0, 0), size=size, batch=lambda start, stop: part(start, stop).batch(0, stop - start))
     return stamped(replace(sheet, about=(TIES,) if snapshot.matrix.splits_tie else ()), snapshot)
 
 
-def _placing(snapshot: Snapshot, lines: Lines) -> dict[str, Sequence[Value]]:
+def _placing(snapshot: Snapshot, lines: Lines) -> dict[str, Column]:
     """The columns that say where each row stands."""
     study, place = snapshot.study, snapshot.place
     is_tie = np.ravel(place.through.rows - place.before.rows)[lines.lists] > 1
     partly = np.where(is_tie, "tied at the cut", "partly above")
-    columns: dict[str, Sequence[Value]] = {}
+    columns: dict[str, Column] = {}
     if study.lists:
         columns["List"] = [study.lists.names[at] for at in lines.lists.tolist()]
-    columns["Rank"] = lines.ranks.tolist()
-    columns["Side of the cut"] = np.select([lines.inside == 1, lines.inside == 0], ["above", "below"], partly).tolist()
-    columns["Share above the cut"] = lines.inside.tolist()
+    columns["Rank"] = lines.ranks
+    columns["Side of the cut"] = np.select([lines.inside == 1, lines.inside == 0], ["above", "below"], partly)
+    columns["Share above the cut"] = lines.inside
     if study.scope.edits:
         pretended = _pretended(snapshot)
         columns["Pretended"] = [pretended.get(row, "") for row in lines.file_rows.tolist()]

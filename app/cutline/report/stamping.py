@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.what_if import what_if
 from cutline.report.front_page import subject
-from cutline.report.writing import Sheet
+from cutline.report.writing import Column, Sheet
 
 
 def caption(snapshot: Snapshot) -> tuple[str, ...]:
@@ -17,5 +19,8 @@ def stamped(sheet: Sheet, snapshot: Snapshot) -> Sheet:
     sheet = replace(sheet, about=(*caption(snapshot), *sheet.about))
     if not (supposed := what_if(snapshot)):
         return sheet
-    rows = sheet.rows
-    return replace(sheet, columns=(*sheet.columns, supposed), rows=lambda *ends: [[*row, None] for row in rows(*ends)])
+
+    def batch(start: int, stop: int) -> list[Column]:
+        return [*sheet.batch(start, stop), np.full(stop - start, np.nan)]
+
+    return replace(sheet, columns=(*sheet.columns, supposed), batch=batch)

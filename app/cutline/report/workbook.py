@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections.abc import Mapping, Sequence
 from io import BytesIO
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from cutline.analysis.charts import Chart
 from cutline.analysis.content import Table
@@ -72,7 +72,7 @@ class _Page:
 
     def _add_table(self, table: Table) -> None:
         sheet = table_sheet(table)
-        table = Table(table.title, sheet.columns, cast(Sequence[Sequence[str]], sheet.rows(0, sheet.size)))
+        table = Table(table.title, sheet.columns, list(zip(*sheet.batch(0, sheet.size), strict=True)))
         self._row += 1
         self.say(table.title, **VOICES["heading"])
         numeric = is_numeric(table)

@@ -6,9 +6,20 @@ from cutline.data import Refusal, Source
 from cutline.report.writing.atomic import replacing, write_bytes
 from cutline.report.writing.comma_separated import write_csv
 from cutline.report.writing.excel import write_workbook
-from cutline.report.writing.sheet import Sheet, Value, file_sheet, table_sheet
+from cutline.report.writing.sheet import Column, Sheet, Value, as_values, file_sheet, sheet_of_rows, table_sheet
 
-__all__ = ["Sheet", "Value", "file_sheet", "replacing", "table_sheet", "write_bytes", "write_sheet"]
+__all__ = [
+    "Column",
+    "Sheet",
+    "Value",
+    "as_values",
+    "file_sheet",
+    "replacing",
+    "sheet_of_rows",
+    "table_sheet",
+    "write_bytes",
+    "write_sheet",
+]
 
 
 def write_sheet(path: Path, sheet: Sheet, source: Source) -> None:

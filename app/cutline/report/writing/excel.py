@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from tempfile import TemporaryDirectory
@@ -13,12 +13,11 @@ from cutline.analysis.slow import report_progress
 from cutline.data import Refusal
 from cutline.data.values.arrays import texts_of
 from cutline.data.values.numbers import parse_numbers
-from cutline.report.writing.sheet import Rows, Sheet, Value
+from cutline.report.writing.sheet import Column, Sheet, Value, as_values
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT, LONGEST_TITLE = 1_048_576, 16_384, 32_767, 31
-CODE = re.compile(
-    r"\s*(0\d|\+\d+\s*$|\d{16}|\d+[eE]\d+\s*$)"
-)  # 007, +4420, a card number or 12E4: a number would spoil it
+# 007, +4420, a card number or 12E4: a number would spoil it
+CODE = re.compile(r"\s*(0\d|\+\d+\s*$|\d{16}|\d+[eE]\d+\s*$)")
 NUMBER = re.compile(r"(×|[a-z ]+: |)[-+−]?[\d,]+(?:\.(\d+))?(%|e[-+]\d+|)")
 WIDEST = 50
 HEADING = {"bold": True, "bottom": 1, "bg_color": "#eef1f5"}
@@ -65,14 +64,14 @@ class Workbook:
                 f"There are {sheet.size:,} rows of {len(sheet.columns):,} columns, and an Excel sheet holds "
                 f"{MOST_ROWS - 1:,} rows of {MOST_COLUMNS:,}. Nothing was written. CSV holds them all."
             )
-        page, first = self.add_page(sheet.title), sheet.rows(0, min(sheet.size, 50))
-        for column, glance in enumerate(zip(sheet.columns, *first, strict=True)):
-            width = max(len(value) if isinstance(value, str) else 8 for value in glance)
+        page, first = self.add_page(sheet.title), sheet.batch(0, min(sheet.size, 50))
+        for column, (name, glance) in enumerate(zip(sheet.columns, first, strict=True)):
+            width = max(len(value) if isinstance(value, str) else 8 for value in (name, *glance))
             page.set_column(column, column, min(width + 4, WIDEST))
-            self.write(page, 0, column, sheet.columns[column], **HEADING)
+            self.write(page, 0, column, name, **HEADING)
         page.freeze_panes(1, 0)
         page.autofilter(0, 0, sheet.size, len(sheet.columns) - 1)
-        for row, values in enumerate((row for rows in sheet.batches() for row in _with_amounts(rows, sheet)), start=1):
+        for row, values in enumerate((row for batch in sheet.batches() for row in _rows(batch, sheet)), start=1):
             for column, value in enumerate(values):
                 self.write(page, row, column, value)
 
@@ -107,16 +106,15 @@ def workbook(file: BinaryIO) -> Iterator[Workbook]:
     file.write(packed.getbuffer())
 
 
-def _with_amounts(rows: Rows, sheet: Sheet) -> Rows:
-    if not sheet.amounts:
-        return rows
-    columns: list[Any] = list(zip(*rows, strict=True))
+def _rows(batch: Sequence[Column], sheet: Sheet) -> Iterator[Sequence[Value]]:
+    """With the file's amounts as numbers."""
+    columns: list[Any] = list(map(as_values, batch))
     for at in sheet.amounts:
         numbers = parse_numbers(texts_of(columns[at]), sheet.decimal_mark)
         if not numbers.ambiguous:
             pairs = zip(columns[at], numbers.values.tolist(), strict=True)
             columns[at] = [value if math.isfinite(value) and not CODE.match(text) else text for text, value in pairs]
-    return list(zip(*columns, strict=True))
+    return zip(*columns, strict=True)
 
 
 def _number_format(before: str, decimals: str | None, after: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,10 @@ from cutline.metrics.arrays import Ints
 
 Value = str | float | None
 """A plain `str` is text. A `formats.Number` is written as its full value. None and NaN leave the cell empty."""
-Rows = Sequence[Sequence[Value]]
+Column = Sequence[Value] | NDArray[Any]
+"""An array is written the fastest."""
 
-CELLS_AT_ONCE = 20_000
+CELLS_AT_ONCE, FEWEST_ROWS_AT_ONCE = 60_000, 50
 GLANCE = 1000
 
 
@@ -26,19 +28,27 @@ class Sheet:
     title: str
     columns: tuple[str, ...]
     size: int
-    rows: Callable[[int, int], Rows]
-    """The rows from a start up to a stop."""
+    batch: Callable[[int, int], Sequence[Column]]
+    """Each column's cells, from one row up to another."""
     amounts: tuple[int, ...] = ()
     """The columns in which a file's own text spells numbers, which Excel is to get as numbers."""
     decimal_mark: str | None = None
     about: tuple[str, ...] = ()
     """Sentences for a sheet of their own. CSV has no place for them."""
 
-    def batches(self) -> Iterator[Rows]:
-        step = max(CELLS_AT_ONCE // len(self.columns), 1)
+    def batches(self) -> Iterator[Sequence[Column]]:
+        step = max(CELLS_AT_ONCE // len(self.columns), FEWEST_ROWS_AT_ONCE)
         for start in range(0, self.size, step):
             report_progress("Writing the rows", start / self.size)
-            yield self.rows(start, min(start + step, self.size))
+            yield self.batch(start, min(start + step, self.size))
+
+
+def sheet_of_rows(title: str, columns: tuple[str, ...], rows: Sequence[Sequence[Value]]) -> Sheet:
+    return Sheet(title, columns, len(rows), lambda start, stop: _transposed(rows[start:stop], len(columns)))
+
+
+def as_values(column: Column) -> Sequence[Value]:
+    return column.tolist() if isinstance(column, np.ndarray) else column
 
 
 def table_sheet(table: Table) -> Sheet:
@@ -49,12 +59,12 @@ def table_sheet(table: Table) -> Sheet:
     def widened(row: Sequence[str], two: Callable[[str], tuple[str, str]]) -> list[str]:
         return [part for at, cell in enumerate(row) for part in (two(cell) if at in split else [cell])]
 
-    def rows(start: int, stop: int) -> Rows:
-        return [widened(glance[at] if at < GLANCE else table.rows[at], _apart) for at in range(start, stop)]
+    def batch(start: int, stop: int) -> Sequence[Column]:
+        rows = [widened(glance[at] if at < GLANCE else table.rows[at], _apart) for at in range(start, stop)]
+        return _transposed(rows, len(columns))
 
-    return Sheet(
-        table.title, tuple(widened(table.columns, lambda name: (name, f"{name}, likely"))), len(table.rows), rows
-    )
+    columns = tuple(widened(table.columns, lambda name: (name, f"{name}, likely")))
+    return Sheet(table.title, columns, len(table.rows), batch)
 
 
 def _apart(cell: str) -> tuple[str, str]:
@@ -65,28 +75,27 @@ def _apart(cell: str) -> tuple[str, str]:
 
 
 def file_sheet(
-    title: str,
-    dataset: Dataset,
-    file_rows: Ints,
-    added: Mapping[str, Sequence[Value] | NDArray[Any]],
-    without: tuple[str, ...] = (),
+    title: str, dataset: Dataset, file_rows: Ints, added: Mapping[str, Column], without: tuple[str, ...] = ()
 ) -> Sheet:
     """Some rows of the file as it spells them, less the columns `without`, after `added` columns of our own."""
     kept = [at for at, name in enumerate(dataset.columns) if name not in without]
     names = [dataset.columns[at] for at in kept]
 
-    def rows(start: int, stop: int) -> Rows:
-        parts = (column[start:stop] for column in added.values())
-        ours = [part.tolist() if isinstance(part, np.ndarray) else part for part in parts]
-        theirs = dataset.cells(file_rows[start:stop])
-        return [[*first, *(cells[at] for at in kept)] for *first, cells in zip(*ours, theirs, strict=True)]
+    def batch(start: int, stop: int) -> Sequence[Column]:
+        theirs = _transposed(dataset.cells(file_rows[start:stop]), len(dataset.columns))
+        return [*(column[start:stop] for column in added.values()), *(theirs[at] for at in kept)]
 
     keys = dataset.roles.id, dataset.source.key
     amounts = (
         at for at, name in enumerate(names, len(added)) if dataset.kinds[name] is Kind.NUMBER and name not in keys
     )
     columns = *(_unlike(name, names) for name in added), *names
-    return Sheet(title, columns, len(file_rows), rows, tuple(amounts), dataset.source.decimal_mark)
+    return Sheet(title, columns, len(file_rows), batch, tuple(amounts), dataset.source.decimal_mark)
+
+
+def _transposed(rows: Sequence[Sequence[Value]], width: int) -> Sequence[Column]:
+    cells = list(chain.from_iterable(rows))
+    return [cells[at::width] for at in range(width)]
 
 
 def _unlike(name: str, taken: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from cutline.analysis.snapshot import Snapshot
 from cutline.data import Roles, Source, load
 from cutline.metrics import Areas, Ranking, Reliability, Threshold, Top, confusion
-from cutline.report.writing import Sheet, write_sheet
+from cutline.report.writing import sheet_of_rows, write_sheet
 from cutline.ui.exporting.reports import drawn, worked_out
 from cutline.ui.exporting.steps import finished
 from cutline.ui.navigation import page_titles
@@ -70,8 +70,7 @@ def reads(path: Path) -> None:
 
 
 def writes_excel() -> None:
-    rows = list(zip(LABELS, SCORES, strict=True))
-    sheet = Sheet("Rows", ("réussi", "score"), len(rows), lambda start, stop: rows[start:stop])
+    sheet = sheet_of_rows("Rows", ("réussi", "score"), list(zip(LABELS, SCORES, strict=True)))
     with TemporaryDirectory(prefix="cutline-") as folder:
         path = Path(folder, "written.xlsx")
         write_sheet(path, sheet, Source(EIGHT_ROW_SAMPLE))
