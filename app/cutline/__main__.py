@@ -1,3 +1,12 @@
-from cutline.cli import main
+import sys
 
-raise SystemExit(main())
+from cutline import sheet_parser
+
+if sys.argv[1:] == [sheet_parser.COMMAND]:
+    from cutline.sheet_parser.serving import serve
+
+    serve()
+else:
+    from cutline.cli import main
+
+    raise SystemExit(main())

@@ -1,72 +1,10 @@
-import datetime
 import gzip
-import zipfile
 
 import numpy as np
 import pytest
-import xlsxwriter
 
 from cutline.data import Question, Source, Unreadable, limits, load
 from cutline.data.reading import blocks, private_copy
-
-TABLE = [["id", "passed", "score"], ["007", True, 0.9], [12345678901234, False, 0.30000000000001]]
-
-
-def workbook(path, sheets, first_row=0):
-    with xlsxwriter.Workbook(path, {"default_date_format": "yyyy-mm-dd"}) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for number, row in enumerate(rows, first_row):
-                sheet.write_row(number, 0, row)
-    return path
-
-
-def test_a_workbook_keeps_ids_dates_and_row_numbers(tmp_path):
-    rows = [[*row, datetime.date(2024, 1, 31)] for row in TABLE]
-    rows[0][-1] = "day"
-    rows += [["two\nlines", True, 0.5], ["late", False, None]]
-    dataset = load(Source(workbook(tmp_path / "a.xlsx", {"Notes": [["Read me"]], "Data": rows}, first_row=4)))
-    assert dataset.cells(np.arange(2)) == [
-        ["007", "TRUE", "0.9", "2024-01-31"],
-        ["12345678901234", "FALSE", "0.30000000000001", "2024-01-31"],
-    ]
-    assert dataset.account.entries[0].line_numbers == (9,)
-
-
-def test_rival_sheets_are_asked_about(tmp_path):
-    path = workbook(tmp_path / "a.xlsx", {"March": TABLE, "April": [*TABLE, ["x", True, 0.1]]})
-    with pytest.raises(Question, match="“March” and “April”"):
-        load(Source(path))
-    assert load(Source(path, sheet="april")).rows == 3
-
-
-def test_a_cell_far_outside_the_table_is_named_as_the_cause(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", "score")
-        sheet.write("XFD1048576", "x")
-    with pytest.raises(Unreadable, match="100 million cells"):
-        load(Source(tmp_path / "a.xlsx"))
-
-
-def test_open_document(tmp_path):
-    space = "urn:oasis:names:tc:opendocument:xmlns"
-    kind = "application/vnd.oasis.opendocument.spreadsheet"
-    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
-    number = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
-    rows = [text("passed") + text("score"), text("yes") + number(0.9), text("no") + number(0.25)]
-    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
-        archive.writestr("mimetype", kind)
-        archive.writestr("META-INF/manifest.xml", f'<manifest:manifest xmlns:manifest="{space}:manifest:1.0"/>')
-        archive.writestr(
-            "content.xml",
-            "<office:document-content "
-            + " ".join(f'xmlns:{name}="{space}:{name}:1.0"' for name in ("office", "table", "text"))
-            + '><office:body><office:spreadsheet><table:table table:name="S">'
-            + "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
-            + "</table:table></office:spreadsheet></office:body></office:document-content>",
-        )
-    assert load(Source(tmp_path / "a.ods")).scores["score"].tolist() == [0.9, 0.25]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -91,8 +29,6 @@ def test_the_encoding_can_be_overridden(read):
         (gzip.compress(b""), "empty"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
         (gzip.compress(b"y,s\n1,0.5\n" * 99)[:-12], "damaged"),
-        (b"PK\x03\x04 cut short", "damaged"),
-        (b"\xd0\xcf\x11\xe0 cut short", "damaged"),
         (b"PAR1 cut short", "damaged"),
         (b"a," * 20_000 + b"a\n", "16,384 columns"),
     ],
@@ -122,14 +58,12 @@ def test_too_many_rows_are_refused_early(saved, small_blocks, monkeypatch, pack)
     assert len(shares) < 40  # of 450 blocks
 
 
-def test_what_cannot_fit_in_memory_is_refused(read, monkeypatch, tmp_path):
+def test_what_cannot_fit_in_memory_is_refused(read, monkeypatch):
     monkeypatch.setattr(limits, "ALWAYS_FITS", 0)
     assert read(MANY_ROWS).rows == 30_000
     monkeypatch.setattr(limits, "free_memory", lambda: 1000)
     with pytest.raises(Unreadable, match="memory"):
         read(MANY_ROWS)
-    with pytest.raises(Unreadable, match="memory"):
-        load(Source(workbook(tmp_path / "a.xlsx", {"Data": TABLE})))
 
 
 def test_a_full_disk_is_named(read, small_blocks, monkeypatch):

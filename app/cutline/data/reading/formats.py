@@ -5,15 +5,18 @@ import gzip
 import hashlib
 import io
 import zlib
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from cutline.data.limits import too_large_for_memory
 from cutline.data.progress import Progress
 from cutline.data.refusal import Question, Unreadable
 from cutline.data.source import Source
+
+if TYPE_CHECKING:
+    from cutline.data.reading.workbook import Sheet
 
 CHUNK = 2 << 20
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -32,15 +35,15 @@ class Stream:
         self.sheet: str | None = None
         self.encoding: str | None = None
         """None while all the text has been plain ASCII."""
-        self._workbook_text: Callable[[], Iterator[tuple[bytes, float]]] | None = None
+        self._parsed: Sheet | None = None
         self._stamp: tuple[int, int] | None = None
         with self.opened() as file:
             self._magic = file.read(4)
             if self._magic in WORKBOOKS:
                 from cutline.data.reading.workbook import open_sheet
 
-                sheet = open_sheet(source.path, self._stamp, source.sheet, progress)
-                self.sheets, self.sheet, self._workbook_text = sheet.choices, sheet.name, sheet.chunks
+                self._parsed = open_sheet(source.path, self._stamp, source.sheet, progress)
+                self.sheets, self.sheet = self._parsed.choices, self._parsed.name
         self.is_parquet = self._magic == PARQUET
         self.converted = self.is_parquet or self._magic in WORKBOOKS
         """Whether Cutline itself writes the text, from typed cells."""
@@ -52,14 +55,14 @@ class Stream:
 
     def chunks(self) -> Chunks:
         with self.opened() as file:
-            if self._workbook_text:
-                yield from self._workbook_text()
+            if self._parsed:
+                yield from self._parsed.chunks
             else:
                 yield from self._as_utf8(_pieces(file, unzip=self._magic.startswith(GZIP)))
 
     def release(self) -> None:
         """Let go of the parsed workbook, once its text has been copied. There are no more `chunks` after this."""
-        self._workbook_text = None
+        self._parsed = None
 
     def fingerprint(self, progress: Progress) -> str:
         with self.opened() as file:

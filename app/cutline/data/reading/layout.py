@@ -17,6 +17,10 @@ from cutline.data.refusal import Unreadable
 SAMPLE_ROWS = 2000
 SAMPLE_CELLS = 100_000
 SEPARATOR_LINE = re.compile(rb'"?sep=([,;\t| ])"?[,;\t|]*(?:\r\n|\r|\n)', re.IGNORECASE)
+MARKUP = re.compile(
+    rb"\s*(?:<!--|<(?:!doctype|\?xml|html|head|body|meta|style|div|table|workbook)[\s>]|MIME-Version:)", re.IGNORECASE
+)
+"""The start of what many systems export as an "Excel file"."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,11 @@ def find_layout(stream: Stream, head: bytes, head_is_whole: bool) -> Layout:
     source = stream.source
     start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
     text = head[start:]
+    if MARKUP.match(text):
+        raise Unreadable(
+            f"{source.name} holds a web page (HTML) or XML, not a workbook or rows of text. "
+            "Open it in your spreadsheet program, and save it as .xlsx or CSV."
+        )
     declared = SEPARATOR_LINE.match(text)
     if stream.converted:
         dialect = Dialect(",", converted=True)

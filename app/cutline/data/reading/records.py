@@ -11,12 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline.data.limits import LONGEST_ROW
+from cutline.sheet_parser import LINE_BREAK_IN_CELL
 
 if TYPE_CHECKING:
     from _csv import Reader
-
-LINE_BREAK_IN_CELL = "\v"
-"""Stands for a line break in text converted from typed cells, where each row must stay on one line."""
 
 LF, CR = ord("\n"), ord("\r")
 
