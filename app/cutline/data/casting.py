@@ -36,13 +36,13 @@ def cast_roles(columns: Columns, given: Roles, progress: Progress) -> Casting:
         outcome = roles.outcome or _guess_outcome(columns, roles)
         roles = replace(roles, outcome=outcome)
         values = _outcome_values(columns, outcome, roles, progress)
-        classes = classify(
-            outcome, values, replace(roles, one_vs_rest=True)
-        )  # a third value need not stop the guessing
+        first_cells = columns.profiles[outcome].cells
+        # A third value need not stop the guessing, so it is asked about last.
+        classes = classify(outcome, values, replace(roles, one_vs_rest=True), first_cells)
         roles = replace(roles, positive=classes.positive)
         own = [profile for profile in _spare(columns, roles) if profile.name in columns.table.file.names]
         roles = replace(roles, scores=roles.scores or guess_scores(own, classes))
-        classify(outcome, values, roles)
+        classify(outcome, values, roles, first_cells)
         _check_consistent(roles)
     except Refusal as refusal:
         doubt = refusal

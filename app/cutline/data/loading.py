@@ -74,7 +74,9 @@ def read_dataset(columns: Columns, given: Roles, progress: Progress) -> Dataset:
 
     codes, texts = categories.merge(parts.pop(0))
     values = checked_outcome_values(roles.outcome, texts)
-    classes = classify(roles.outcome, values, replace(roles, positive=given.positive))
+    classes = classify(
+        roles.outcome, values, replace(roles, positive=given.positive), columns.profiles[roles.outcome].cells
+    )
     label_of_code = classes.labels(values)
     labels = np.array([*label_of_code, -1], np.int8)[codes]
     del codes

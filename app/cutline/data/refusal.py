@@ -21,6 +21,10 @@ class Unreadable(Refusal):
     """A file that no setting could open: missing, empty, damaged, too large or not a table."""
 
 
+MOST_ANSWERS = 12
+"""How many the window shows as buttons."""
+
+
 @dataclass(frozen=True)
 class Answer:
     """One way to settle a `Question`: the fields to replace in the `Source` and in the `Roles`."""

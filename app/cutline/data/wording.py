@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 LONGEST_SHOWN = 60
+MOST_LISTED = 8
 
 
 def shortened(text: str, longest: int = LONGEST_SHOWN) -> str:
@@ -15,11 +16,15 @@ def quoted(text: str) -> str:
     return f"“{shortened(text)}”"
 
 
-def listed(texts: Sequence[str], last_joint: str = "and", most: int = 8) -> str:
+def listed(texts: Sequence[str], last_joint: str = "and", most: int = MOST_LISTED) -> str:
     """Such as “a”, “b” and “c”, or “a”, “b” and 5 more."""
-    shown = [quoted(text) for text in texts[:most]]
-    if len(texts) > most:
-        shown.append(f"{len(texts) - most:,} more")
+    return joined([quoted(text) for text in texts], last_joint, most)
+
+
+def joined(phrases: Sequence[str], last_joint: str = "and", most: int = MOST_LISTED) -> str:
+    shown = list(phrases[:most])
+    if len(phrases) > most:
+        shown.append(f"{len(phrases) - most:,} more")
     return f" {last_joint} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 

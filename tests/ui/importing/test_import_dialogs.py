@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from cutline.data import Question, Roles, Source, load
 from cutline.ui.importing import AccountDialog, ImportDialog, pasted_source
+from cutline.ui.importing.question_banner import QuestionBanner
 from cutline.ui.jobs import Jobs
 
 CLEAN = "id,passed,score,old,wt\nA,yes,90,3,2\nB,no,40,9,1\nC,no,20,1,5\n"
@@ -123,16 +124,40 @@ def test_questions_are_answered_in_turn(importing, qtbot):
     user.click("Open")
     assert not user.confirmed
     user.click("<b>A&B</b>")
-    user.click("Treat “D” as no outcome")
+    user.click("Treat “D” as not known yet")
     qtbot.keyClick(user.dialog.focusWidget(), Qt.Key.Key_Return)  # on the answer about “oops”
     user.wait()
     assert user.opens().labels.tolist() == [1, 0, -1, 0]
 
 
+def test_the_likeliest_answer_comes_first_and_every_question_has_buttons(importing, qtbot):
+    results = ["Pending", *["Cleared"] * 6, "Confirmed fraud", "confirmed fraud"]
+    rows = (f"{result},{at * 7 % 5},{at % 4}.5,{at % 3},1{at % 5},2{at * 3 % 7}" for at, result in enumerate(results))
+    user = importing("\n".join(["result,age,amount,items,engine,vendor", *rows]))
+
+    def answers():
+        return [each.text() for each in user.dialog.findChild(QuestionBanner).buttons]
+
+    assert "first 9 rows, the column “result” says “Confirmed fraud” 2 times, “Cleared” 6" in user.reads("question")
+    assert answers() == ["Confirmed fraud", "Cleared", "Pending"]
+    user.click("Confirmed fraud")
+    assert answers() == ["age", "amount", "items", "engine", "vendor"]
+    user.click("vendor")
+    assert answers()[0] == "Treat “Pending” as not known yet"
+    user.click(answers()[0])
+    assert user.opens().labels.tolist() == [-1, 0, 0, 0, 0, 0, 0, 1, 1]
+
+
+def test_columns_of_numbers_are_offered_where_none_looks_like_a_score(importing):
+    user = importing("passed,band,decile\nyes,3,9\nno,1,2\nno,3,4\n")
+    user.click("decile")
+    assert user.opens().roles.scores == ("decile",)
+
+
 def test_some_outcomes_are_set_aside_and_the_rest_are_negative(importing, qtbot):
     user = importing("passed,score\nyes,.9\nno,.8\nwithdrew,.7\npending,.6\n")
     user.click("All other values are negative")
-    menu = user.control("Count as no outcome").menu()
+    menu = user.control("Not known yet").menu()
     menu.show()
     qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[-1]).center())
     user.wait()

@@ -16,7 +16,7 @@ from cutline.data.guessing.names import (
 from cutline.data.guessing.profile import Profile
 from cutline.data.refusal import Answer, Question
 from cutline.data.roles import Roles
-from cutline.data.values.outcomes import MOST_ANSWERS, UNMISTAKABLE, synonyms, unmistakable_pair, value_key
+from cutline.data.values.outcomes import FEW_VALUES, UNMISTAKABLE, synonyms, unmistakable_pair, value_key
 from cutline.data.wording import listed
 
 MOST_CLASSES = 20
@@ -34,7 +34,7 @@ def guess_outcome(columns: Sequence[Profile], roles: Roles, sample_is_whole: boo
         ] or possible
 
     def is_named(column: Profile) -> bool:
-        is_event = mentions(column.name, EVENT_WORDS) and len(column.values) <= MOST_ANSWERS
+        is_event = mentions(column.name, EVENT_WORDS) and len(column.values) <= FEW_VALUES
         is_predicted = f"I_{column.name}" in decisions
         return names_outcome(column.name) or is_event or is_predicted
 
@@ -70,7 +70,7 @@ def _is_twofold(column: Profile) -> bool:
 def _is_yes_or_no(column: Profile) -> bool:
     """Also where a stray value or two, such as "pending", stand beside the pair."""
     keys = set(column.values)
-    with_strays = not column.is_numeric and len(keys) <= MOST_ANSWERS and any({*pair} <= keys for pair in UNMISTAKABLE)
+    with_strays = not column.is_numeric and len(keys) <= FEW_VALUES and any({*pair} <= keys for pair in UNMISTAKABLE)
     return with_strays or unmistakable_pair(keys) is not None
 
 
@@ -87,5 +87,5 @@ def _without_sas_copies(columns: Sequence[Profile]) -> list[str]:
 
 def _ask(cause: str, rivals: list[str]) -> Question:
     hint = "Name the column with --outcome COL" + ("." if rivals else ", or add a file with --outcomes-file FILE.")
-    answers = [Answer(name, roles={"outcome": name}) for name in rivals if len(rivals) <= MOST_ANSWERS]
+    answers = [Answer(name, roles={"outcome": name}) for name in rivals]
     return Question(cause, option_hint=hint, about="outcome", answers=answers)

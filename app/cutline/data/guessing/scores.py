@@ -10,7 +10,7 @@ from cutline.data.guessing.names import mentions, words
 from cutline.data.guessing.profile import Kind, Profile
 from cutline.data.refusal import Answer, Question
 from cutline.data.roles import MOST_SCORES
-from cutline.data.values.outcomes import MOST_ANSWERS, Classes, synonyms, value_key
+from cutline.data.values.outcomes import Classes, synonyms, value_key
 from cutline.data.wording import listed, quoted
 
 
@@ -46,7 +46,7 @@ def guess_scores(columns: Sequence[Profile], classes: Classes) -> tuple[str, ...
     for candidates in [late] if late else [eligible, probabilities]:
         if len(candidates) == 1 and not named and len(eligible) == len(numeric):
             return (candidates[0].name,)
-    raise _ask([column.name for column in named or late or probabilities or numeric], classes)
+    raise _ask([column.name for column in named or late or probabilities or numeric], columns, classes)
 
 
 def _may_be_score(column: Profile) -> bool:
@@ -102,11 +102,14 @@ def _has_complements(columns: Sequence[Profile]) -> bool:
     return False
 
 
-def _ask(rivals: list[str], classes: Classes) -> Question:
+def _ask(rivals: list[str], columns: Sequence[Profile], classes: Classes) -> Question:
     cause = (
         f"Which column holds the model's score for {quoted(classes.positive)}? It could be {listed(rivals, 'or')}."
         if rivals
         else "No column looks like a score: a number for each row, by which the model ranks them."
     )
-    answers = [Answer(name, roles={"scores": (name,)}) for name in rivals if len(rivals) <= MOST_ANSWERS]
+    offered = rivals or [column.name for column in columns if column.kind is Kind.NUMBER]
+    if offered and not rivals:
+        cause += f" Is it {listed(offered, 'or')}?"
+    answers = [Answer(name, roles={"scores": (name,)}) for name in offered]
     return Question(cause, option_hint="Name the column with --score COL.", about="scores", answers=answers)

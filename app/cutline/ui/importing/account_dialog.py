@@ -20,7 +20,7 @@ TITLES = ("Rows", "What happened", "On lines", "Examples")
 class AccountDialog(QDialog):
     def __init__(self, dataset: Dataset, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.setWindowTitle(f"The rows of {dataset.source.name}")
+        self.setWindowTitle(f"Rows used in {dataset.source.name}")
         account, join = dataset.account, dataset.account.join
         entries = (*account.entries, *(join.entries if join else ()))
         sentences = [account.headline]

@@ -7,10 +7,10 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 
 from cutline.data import Question, Refusal
+from cutline.data.refusal import MOST_ANSWERS
 from cutline.data.wording import shortened
 from cutline.ui.importing.controls import button, paragraph
 
-MOST_BUTTONS = 12
 LETTERS_IN_ROW = 110
 
 
@@ -23,7 +23,7 @@ class QuestionBanner(QWidget):
         self.buttons: list[QPushButton] = []
         self._cause = paragraph("question")
         self._answers = QGridLayout()
-        self._answers.setColumnStretch(MOST_BUTTONS, 1)
+        self._answers.setColumnStretch(MOST_ANSWERS, 1)
         layout = QVBoxLayout(self)
         layout.addWidget(self._cause)
         layout.addLayout(self._answers)
@@ -35,7 +35,7 @@ class QuestionBanner(QWidget):
         for old in self.buttons:
             old.hide()
             old.deleteLater()
-        answers = doubt.answers[:MOST_BUTTONS] if isinstance(doubt, Question) else ()
+        answers = doubt.answers[:MOST_ANSWERS] if isinstance(doubt, Question) else ()
         self.buttons = [button(shortened(each.label), partial(self.answered.emit, each)) for each in answers]
         in_row = max(1, LETTERS_IN_ROW // max((len(each.text()) + 4 for each in self.buttons), default=1))
         for at, each in enumerate(self.buttons):

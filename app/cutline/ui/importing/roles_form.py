@@ -32,7 +32,7 @@ class RolesForm(Form):
         self._given = self._shown = Roles()
         self._outcome = Choice("What really happened", self._choose_outcome)
         self._positive = Choice("The score should find", lambda value: self._change(positive=value))
-        self._set_aside = button("Count as no outcome")
+        self._set_aside = button("Not known yet")
         self._set_aside_menu = QMenu(self._set_aside)
         self._set_aside.setMenu(self._set_aside_menu)
         self._one_vs_rest = QCheckBox("All other values are negative")
