@@ -25,6 +25,13 @@ def test_options_become_fields():
     )
 
 
+def test_the_outcomes_file_has_a_layout_of_its_own():
+    options = parse("a.csv --outcomes-separator bar --outcomes-encoding cp1251 --outcomes-header-row 0")
+    assert source_and_roles(options)[0] == Source(
+        Path("a.csv"), outcomes_separator="|", outcomes_encoding="cp1251", outcomes_header_row=0
+    )
+
+
 def test_every_answer_can_be_given_on_the_command_line():
     settable = {field.name for kind in (Source, Roles) for field in fields(kind)}
     assert settable - vars(parse("a.csv")).keys() == {"path", "pasted", "outcomes_key"}

@@ -49,6 +49,15 @@ def test_keys_that_lost_their_zeros_are_asked_about(join):
     assert [join(outcomes, **answer.source).labels[0] for answer in asked.value.answers] == [1, -1]
 
 
+def test_questions_about_the_outcomes_file_are_answered_for_that_file(join):
+    outcomes, choices = "0,1\n001,1\n002,0\n", {"key": "id"}
+    with pytest.raises(Question, match=r"outcomes\.csv.*columns numbered") as asked:
+        join(outcomes, **choices)
+    assert "--outcomes-header-row 0 for data" in asked.value.option_hint
+    assert [answer.source for answer in asked.value.answers] == [{"outcomes_header_row": 0}, {"outcomes_header_row": 1}]
+    assert join(outcomes, outcomes_header_row=1, outcomes_key="0", **choices).labels.tolist() == [1, 0, -1, -1, -1]
+
+
 @pytest.mark.parametrize(
     ("outcomes", "choices", "cause"),
     [
@@ -56,6 +65,7 @@ def test_keys_that_lost_their_zeros_are_asked_about(join):
         ("id,passed\n", {}, "No key"),
         ("id,passed\n001,yes\n", {"key": "id", "outcomes_key": "code"}, "no column “code”"),
         ("", {}, "outcomes.csv is empty"),
+        ("id,passed\n001,yes\n", {"outcomes_header_row": 10**30}, "holds no column names"),
     ],
 )
 def test_files_that_cannot_be_joined(join, outcomes, choices, cause):

@@ -1,6 +1,7 @@
 """The options that say how to read the file and what its columns mean."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -29,10 +30,7 @@ def add_file_options(parser: ArgumentParser) -> None:
     add("--skip-unweighted", action="store_true", help="leave out rows with no weight or count")
 
     add = parser.add_argument_group("file", "What is left out is detected.").add_argument
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--encoding", metavar="NAME", help="such as utf-8, utf-16 or cp1252")
-    add("--separator", choices=SEPARATORS, help="what stands between the cells")
-    add("--header-row", type=int, metavar="N", help="the line with the column names, or 0 if there is none")
+    _add_layout_options(add, "--")
     add("--decimal-mark", choices=DECIMAL_MARKS, help="settles numbers such as 1,500")
     add("--day-first", action=BooleanOptionalAction, help="whether 01/02/2024 is in February")
     add("--multiline-cells", action=BooleanOptionalAction, help="whether a quoted cell may span lines")
@@ -40,10 +38,17 @@ def add_file_options(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("outcomes in a second file").add_argument
     add("--outcomes-file", type=Path, metavar="FILE", help="the file that holds the outcomes")
-    add("--outcomes-sheet", metavar="NAME", help="its sheet")
+    _add_layout_options(add, "--outcomes-")
     add("--key", metavar="COL[=COL_THERE]", help="the column by which rows are matched")
     add("--loose-keys", action=BooleanOptionalAction, help="whether 007 matches 7, and A1 matches a1")
     add("--repeated-keys", choices=("first", "last"), help="which outcome counts where a key has several")
+
+
+def _add_layout_options(add: Callable[..., object], prefix: str) -> None:
+    add(f"{prefix}sheet", metavar="NAME", help="the sheet of a workbook")
+    add(f"{prefix}encoding", metavar="NAME", help="such as utf-8, utf-16 or cp1252")
+    add(f"{prefix}separator", choices=SEPARATORS, help="what stands between the cells")
+    add(f"{prefix}header-row", type=int, metavar="N", help="the line with the column names, or 0 if there is none")
 
 
 def source_and_roles(options: Namespace) -> tuple[Source, Roles]:
@@ -51,6 +56,7 @@ def source_and_roles(options: Namespace) -> tuple[Source, Roles]:
     given = vars(options) | {
         "path": Path(options.file),
         "separator": SEPARATORS.get(options.separator),
+        "outcomes_separator": SEPARATORS.get(options.outcomes_separator),
         "decimal_mark": DECIMAL_MARKS.get(options.decimal_mark),
         "key": key or None,
         "outcomes_key": outcomes_key or None,

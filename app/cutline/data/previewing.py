@@ -39,7 +39,8 @@ class Preview:
     scores_exceed_one: bool = False
     own_names: tuple[str, ...] = ()
     """The columns of the file itself, without the joined ones."""
-    outcomes_file_names: tuple[str, ...] = ()
+    outcomes_file: "Preview | None" = None
+    """A first look at that file alone."""
     join: JoinAccount | None = None
     columns: Columns | None = None
 
@@ -58,10 +59,8 @@ def preview(source: Source, roles: Roles, progress: Progress = unwatched, earlie
     doubt = casting.doubt
     if isinstance(doubt, Unreadable):
         raise doubt
-    if columns.table.sample_is_whole or (
-        doubt and len(columns.table.sample) < FEW_ROWS
-    ):  # so every question is put now
-        try:
+    if columns.table.sample_is_whole or (doubt and len(columns.table.sample) < FEW_ROWS):
+        try:  # so that every question is put now
             read_dataset(columns, roles, progress)
         except Refusal as refusal:
             doubt = refusal
@@ -84,7 +83,7 @@ def _open(source: Source, roles: Roles, progress: Progress) -> Preview:
         if source.outcomes_file:
             with suppress(Refusal):  # joining raises it again
                 other = open_outcomes_file(source, source.outcomes_file, progress)
-                seen = replace(seen, outcomes_file_names=other.names)
+                seen = replace(seen, outcomes_file=_first_look(other, Roles()))
         columns = open_columns(file, progress)
     except Unreadable:
         raise

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
+FOR_OUTCOMES_FILE = {name: f"outcomes_{name}" for name in ("sheet", "encoding", "separator", "header_row")}
+"""The fields of `Source` that have a twin for the outcomes file, each with that twin."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Source:
     """What becomes of rows whose cells do not fit the columns."""
     outcomes_file: Path | None = None
     outcomes_sheet: str | None = None
+    outcomes_encoding: str | None = None
+    outcomes_separator: str | None = None
+    outcomes_header_row: int | None = None
     key: str | None = None
     """The column by which rows are matched to the outcomes file."""
     outcomes_key: str | None = None
@@ -44,8 +49,9 @@ class Source:
 
     def with_outcomes_file(self, path: Path | None) -> "Source":
         """What was said about the former outcomes file is dropped."""
-        joined = replace(self, outcomes_file=path, outcomes_sheet=None, key=None, outcomes_key=None)
-        return replace(joined, loose_keys=None, repeated_keys=None)
+        dropped = (*FOR_OUTCOMES_FILE.values(), "key", "outcomes_key", "loose_keys", "repeated_keys")
+        unsaid: dict[str, Any] = dict.fromkeys(dropped)
+        return replace(self, outcomes_file=path, **unsaid)
 
 
 def pasted_source(text: str) -> Source:

@@ -156,6 +156,7 @@ def test_an_infinite_threshold_is_plain_json(tmp_path):
         ("edits.0.row", -1, "impossible"),
         ("edits.0.row", 8, "a row that the file does not have"),
         ("source.separator", "::", "separator"),
+        ("source.outcomes_separator", "::", "separator"),
         ("source.header_row", 10**30, "out of range"),
         ("source.path", "a\0b", "source.path"),
         ("options.unheard_of", {}, "“options.unheard_of” is no setting"),

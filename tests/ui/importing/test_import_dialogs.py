@@ -226,6 +226,22 @@ def test_outcomes_are_added_from_a_second_file(importing, qtbot, tmp_path):
     assert user.opens().labels.tolist() == [1, 0, -1]
 
 
+def test_how_the_outcomes_file_was_saved_can_be_overridden(importing, tmp_path):
+    (tmp_path / "scores.csv").write_text("id,score\nЮля,.9\nЛи,.4\n", encoding="utf-8")
+    (tmp_path / "outcomes.csv").write_text("id|passed\nЛи|no\nЮля|yes\n", encoding="cp1251")
+    user = importing(Source(tmp_path / "scores.csv", outcomes_file=tmp_path / "outcomes.csv"))
+    assert user.control("Its separator").currentText() == "Automatic: Bar"
+    user.choose("Its text encoding", "UTF-8")
+    assert "outcomes.csv cannot be read in the text encoding" in user.reads("question")
+    user.choose("Its text encoding", "Cyrillic")
+    user.choose("Its separator", "Bar")
+    user.choose("Its column names", "Line 1")
+    dataset = user.opens()
+    assert dataset.labels.tolist() == [1, 0]
+    assert (dataset.source.outcomes_separator, dataset.source.outcomes_header_row) == ("|", 1)
+    assert dataset.source.with_outcomes_file(None) == Source(tmp_path / "scores.csv")
+
+
 @pytest.mark.parametrize("content", [b"", bytes(range(256))])
 def test_a_file_that_is_no_table_is_refused(importing, content):
     user = importing(content)

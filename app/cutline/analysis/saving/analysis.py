@@ -80,6 +80,7 @@ class Analysis:
         """What no use of the window could have led to."""
         source, scores, cut = self.source, self.columns.scores, self.cut
         days = [day for each in self.filters if isinstance(each, DateFilter) for day in (each.first, each.last) if day]
+        separators = {source.separator, source.outcomes_separator}
         rules = {
             "“sha256” is missing": self.sha256 is not None,
             "“score” must be one of “columns.scores”": self.score in scores,
@@ -89,7 +90,7 @@ class Analysis:
             "“score_maxima” must be from 1 to a billion": all(1 <= maximum <= 1e9 for _, maximum in self.score_maxima),
             "the dates of “filters” must have the form 2026-03-31": all(map(_is_day, days)),
             "one of the “edits” is impossible": all(_is_possible(edit, scores) for edit in self.edits),
-            "“source.separator” is not one that Cutline knows": source.separator in (None, *SEPARATORS.values()),
+            "a separator in “source” is not one that Cutline knows": separators <= {None, *SEPARATORS.values()},
             "“source.decimal_mark” must be a point or a comma": source.decimal_mark in (None, *DECIMAL_MARKS.values()),
             "“view” is out of range": 0 <= (self.view or 0) < 100,
             "“source.header_row” is out of range": 0 <= (source.header_row or 0) < 2**31,

@@ -17,11 +17,14 @@ from cutline.data.reading.matching import KeyColumn, Matching
 from cutline.data.reading.opening import open_table
 from cutline.data.reading.table import FileTable, Request, Table
 from cutline.data.refusal import Answer, Question, Refusal
-from cutline.data.source import Source
+from cutline.data.source import FOR_OUTCOMES_FILE, Source
 from cutline.data.values import categories
 from cutline.data.values.arrays import Cells, Texts, as_texts, from_numpy, texts_of
 from cutline.data.values.outcomes import value_key
 from cutline.data.wording import quoted
+
+FIELDS_THERE = FOR_OUTCOMES_FILE | {field: field for field in ("multiline_cells", "uneven_rows")}
+"""The outcomes file's layout is its own, but answers about odd rows hold for both files."""
 
 
 def with_outcomes(file: FileTable, progress: Progress) -> Table:
@@ -96,8 +99,7 @@ class JoinedTable:
 
 
 def open_outcomes_file(source: Source, path: Path, progress: Progress) -> FileTable:
-    """The second file's layout is its own, but answers about odd rows hold for both files."""
-    own = Source(path, source.outcomes_sheet, multiline_cells=source.multiline_cells, uneven_rows=source.uneven_rows)
+    own = Source(path, **{field: getattr(source, there) for field, there in FIELDS_THERE.items()})
     with _about_outcomes_file(path):
         return open_table(own, progress, keep_text=True)
 
@@ -107,12 +109,10 @@ def _about_outcomes_file(path: Path) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        about, answers = (refusal.about, refusal.answers) if isinstance(refusal, Question) else ("", ())
-        hint = refusal.option_hint.replace("--sheet", "--outcomes-sheet")
-        if about == "sheet":
-            answers = tuple(Answer(each.label, {"outcomes_sheet": each.label}) for each in answers)
-        elif about not in ("multiline_cells", "uneven_rows"):
-            answers, hint = (), ""
+        answers, hint = [], ""
+        if isinstance(refusal, Question) and (there := FIELDS_THERE.get(here := refusal.about)):
+            answers = [Answer(each.label, {there: each.source[here]}) for each in refusal.answers]
+            hint = refusal.option_hint.replace(f"--{here}".replace("_", "-"), f"--{there}".replace("_", "-"))
         cause = f"There is a problem with the outcomes file, {path.name}. {refusal}"
         raise Question(cause, option_hint=hint, about="outcomes_file", answers=answers) from refusal
 

@@ -56,7 +56,7 @@ def find_layout(stream: Stream, head: bytes, head_is_whole: bool) -> Layout:
     else:
         separator = source.separator or (declared[1].decode() if declared else likeliest_separator(text))
         dialect = Dialect(separator, source.multiline_cells is not False)
-    records = list(islice(dialect.records(text), SAMPLE_ROWS + max(0, source.header_row or 0)))
+    records = list(islice(dialect.records(text), SAMPLE_ROWS + min(max(0, source.header_row or 0), len(text))))
     is_whole = head_is_whole and sum(len(record.text) for record in records) == len(text)
     if not is_whole and len(records) > 2:
         records.pop()  # it may be cut short

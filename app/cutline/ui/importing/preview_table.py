@@ -47,6 +47,7 @@ class PreviewTable(QTableView):
         self.setAccessibleName("The first rows of the file")
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
+        self.setMinimumHeight(3 * self.fontMetrics().height())  # gives way to the forms on a small screen
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()

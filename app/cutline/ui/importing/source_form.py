@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog
 
 from cutline.data import Preview, Source
-from cutline.data.source import DECIMAL_MARKS, SEPARATORS
+from cutline.data.source import DECIMAL_MARKS, FOR_OUTCOMES_FILE, SEPARATORS
 from cutline.data.wording import shortened
 from cutline.ui.importing.controls import Choice, Form, as_options, button
 from cutline.ui.widgets.text import literal
@@ -36,6 +36,7 @@ OVERRIDES: dict[str, tuple[str, dict[Any, str]]] = {
     "day_first": ("01/02/2024 is in", {True: "February", False: "January"}),
 }
 """For each field of `Source`: its label, and the label of each value."""
+OUTCOMES_OVERRIDES = {"header_row": "Its column names", "separator": "Its separator", "encoding": "Its text encoding"}
 
 
 class SourceForm(Form):
@@ -50,26 +51,39 @@ class SourceForm(Form):
         for at, choice in enumerate(self._overrides.values()):
             self.place(choice, *divmod(at, 2))
         self._outcomes_file = button("Outcomes file", self._choose_or_remove_outcomes_file)
+        self.place(self._outcomes_file, 2, 1)
         self._key = Choice("Match rows by", partial(self._change, "key"))
         self._outcomes_key = Choice("In the outcomes file", partial(self._change, "outcomes_key"))
-        self.place(self._outcomes_file, 2, 1)
-        self.place(self._key, 3, 0)
-        self.place(self._outcomes_key, 3, 1)
+        self._outcomes_overrides = {
+            field: Choice(label, partial(self._change, FOR_OUTCOMES_FILE[field]))
+            for field, label in OUTCOMES_OVERRIDES.items()
+        }
+        self._about_outcomes_file = [self._key, self._outcomes_key, *self._outcomes_overrides.values()]
+        for at, choice in enumerate(self._about_outcomes_file):
+            self.place(choice, 3 + at // 2, at % 2)
 
     def display(self, preview: Preview) -> None:
         self._source = source = preview.source
         for field, choice in self._overrides.items():
-            labels, chosen = OVERRIDES[field][1], getattr(source, field)
-            detected = labels.get(getattr(preview.detected, field)) if chosen is None else None
-            automatic = (f"Automatic: {detected}" if detected else "Automatic", None)
-            choice.show_choices([automatic, *((label, value) for value, label in labels.items())], chosen)
-            self.reveal(choice, preview.is_text or field not in ("separator", "encoding"))
-        path = source.outcomes_file
+            self._display_override(choice, field, getattr(source, field), preview)
+        path, there = source.outcomes_file, preview.outcomes_file
         self._outcomes_file.setText(literal(f"Remove {shortened(path.name)}") if path else "Add a second file…")
-        self._key.show_choices(as_options(preview.own_names), preview.detected.key)
-        self._outcomes_key.show_choices(as_options(preview.outcomes_file_names), preview.detected.outcomes_key)
-        for choice in (self._key, self._outcomes_key):
+        for choice in self._about_outcomes_file:
             self.reveal(choice, path is not None)
+        if path is None:
+            return
+        self._key.show_choices(as_options(preview.own_names), preview.detected.key)
+        self._outcomes_key.show_choices(as_options(there.names if there else ()), preview.detected.outcomes_key)
+        for field, choice in self._outcomes_overrides.items():
+            self._display_override(choice, field, getattr(source, FOR_OUTCOMES_FILE[field]), there)
+
+    def _display_override(self, choice: Choice, field: str, chosen: object, seen: Preview | None) -> None:
+        """`seen` is None for a file that could not be opened, which may be for want of this very choice."""
+        labels = OVERRIDES[field][1]
+        detected = labels.get(getattr(seen.detected, field)) if seen and chosen is None else None
+        automatic = (f"Automatic: {detected}" if detected else "Automatic", None)
+        choice.show_choices([automatic, *((label, value) for value, label in labels.items())], chosen)
+        self.reveal(choice, not seen or seen.is_text or field not in ("separator", "encoding"))
 
     def _change(self, field: str, value: object) -> None:
         self._source = replace(self._source, **{field: value})  # type: ignore[arg-type]
