@@ -49,7 +49,7 @@ def test_an_order_that_nothing_settles_is_asked_about(read, day_first, month):
     assert str(read(text, day_first=day_first).dates("date")[1]).startswith(month)
 
 
-@pytest.mark.parametrize("text", ["2023-02-29", "2024-13-01", "soon"])
+@pytest.mark.parametrize("text", ["2023-02-29", "2024-13-01", "2024-01-31 23:75", "2024-01-31 23:59:75", "soon"])
 def test_what_is_no_date_is_refused(read, text):
     with pytest.raises(Refusal, match=f"{text}” on line 3"):
         read(with_dates("2024-01-31", text)).dates("date")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cutline.data import Question, Source, Unreadable, limits, load
-from cutline.data.reading import blocks, private_copy
+from cutline.data.reading import blocks, formats, private_copy
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -91,3 +91,11 @@ def test_empty_lines_between_all_rows_are_counted(read, small_blocks):
     dataset = read("y,s\n" + "1,0.5\n\n0,0.25\n\n" * 500 + "\n" * 5000)
     assert (dataset.rows, dataset.account.skipped) == (1000, 6000)
     assert dataset.account.entries[0].line_numbers[:3] == (3, 5, 7)
+
+
+@pytest.mark.parametrize("letter", ["ë", "€", "😀"])
+def test_the_first_accent_may_straddle_two_chunks(read, small_blocks, letter):
+    for start in range(formats.CHUNK - 4, formats.CHUNK + 1):
+        above = "y,s,name\n" + "0,0.5,Al\n" * 100 + "1,0.9,"
+        name = "Z" * (start - len(above)) + letter
+        assert read(f"{above}{name}\n").cells(np.array([100]))[0][2] == name

@@ -89,13 +89,13 @@ class Columns:
             return file.source.decimal_mark
         marks = self.profiles[name].decimal_marks
         if not marks and file is self.table.file and not file.stream.converted:
-            marks = self._marks_in_file
+            marks = self.marks_in_file
         if not marks and any("." in text for text in self.profiles[name].distinct):
             return None if file.separator == ";" else "."
         return next(iter(marks)) if len(marks) == 1 else None
 
     @cached_property
-    def _marks_in_file(self) -> set[str]:
+    def marks_in_file(self) -> set[str]:
         return {mark for name in self.table.file.names[:COLUMNS_FOR_MARK] for mark in self.profiles[name].decimal_marks}
 
     def _ask_decimal_mark(self, name: str, text: str, row: int) -> Question:

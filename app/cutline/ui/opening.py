@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog
 
 from cutline.analysis.slow import watched
 from cutline.analysis.snapshot import Snapshot
-from cutline.data import Dataset, Roles, Source, load
+from cutline.data import Dataset, Roles, Source, load, pasted_source
 from cutline.data.progress import Progress
 from cutline.data.refusal import Question, Refusal
 from cutline.ui import preferences
@@ -43,8 +43,6 @@ class Opener(QObject):
         self._show(file_chooser(self._work.window(), title, folder, types, chosen))
 
     def paste(self) -> None:
-        from cutline.ui.importing import pasted_source
-
         if text := QGuiApplication.clipboard().text():
             self.confirm(pasted_source(text), Roles())
         else:

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cutline.data import Question, Roles, Source, load
-from cutline.ui.importing import AccountDialog, ImportDialog, pasted_source
+from cutline.data import Question, Roles, Source, load, pasted_source
+from cutline.ui.importing import AccountDialog, ImportDialog
 from cutline.ui.importing.question_banner import QuestionBanner
 from cutline.ui.jobs import Jobs
 
@@ -199,6 +199,22 @@ def test_how_the_file_was_saved_can_be_overridden_and_is_remembered(importing):
     saved_otherwise.click("Guess again")
     assert saved_otherwise.opens().positive_name == "yes"
     assert importing(CLEAN).opens().positive_name == "yes"
+
+
+def test_what_is_remembered_yields_to_what_the_next_file_shows(importing, tmp_path):
+    user = importing("id;passed;score\nЮля;yes;1.500\nЛи;no;2.250\n".encode("cp1251"))
+    user.click("More options")
+    user.choose("Text encoding", "Cyrillic")
+    user.choose("Decimal mark", "Comma, as in 0,5")
+    user.opens()
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([("id", "passed", "score"), ("Юля", "yes", 1.125), ("Ли", "no", 2.375)]):
+            sheet.write_row(number, 0, row)
+    in_unicode = importing("id;passed;score\nЮля;yes;1.125\nЛи;no;0.5\n")
+    workbook = importing(Source(tmp_path / "a.xlsx"))
+    for dataset in in_unicode.opens(), workbook.opens():
+        assert (dataset.cells([0])[0][0], dataset.scores["score"][0]) == ("Юля", 1.125)
 
 
 def test_the_sheet_can_be_chosen(importing, tmp_path):

@@ -141,4 +141,6 @@ def _pieces(file: BinaryIO, *, unzip: bool = False) -> Chunks:
     file.seek(0)
     content = gzip.GzipFile(fileobj=file) if unzip else file
     while chunk := content.read(CHUNK):
+        if not chunk[-1:].isascii():  # part of a UTF-8 letter, if it is the first, would pass for Windows-1252
+            chunk += content.read(4)
         yield chunk, min(1.0, file.tell() / size)

@@ -21,7 +21,7 @@ MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES.split("|"), 1
 
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _TIME = (
-    r"(?:(?:t|:|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?"
+    r"(?:(?:t|:|,? +)(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d|60)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt)?(?:[-+]\d\d(?::?\d\d)?)?)?"
 )
 _NAME = f"(?P<name>{'|'.join(MONTHS)})\\.?"

@@ -43,11 +43,20 @@ def recall(first_seen: Preview) -> Choices | None:
     key = _key(first_seen)
     try:
         stored = json.loads(str(QSettings().value(key, "")) if key else "")
-        return Choices(
-            replace(first_seen.source, **stored["source"]), Roles.from_json(stored["roles"]), stored["columns"]
-        )
-    except (ValueError, TypeError, KeyError):  # nothing stored, or stored by another version
+        overrides = {field: value for field, value in stored["source"].items() if _may_hold(field, value, first_seen)}
+        return Choices(replace(first_seen.source, **overrides), Roles.from_json(stored["roles"]), stored["columns"])
+    except (ValueError, TypeError, KeyError, AttributeError):  # nothing stored, or stored by another version
         return None
+
+
+def _may_hold(field: str, value: object, seen: Preview) -> bool:
+    """Not where this file shows that it was saved in another way than the last."""
+    if field == "encoding":
+        return not (seen.detected.encoding or "").startswith("utf")
+    if field == "decimal_mark":
+        shown = seen.columns.marks_in_file if seen.columns else set()
+        return seen.is_text and (value in shown or not shown)
+    return True
 
 
 def _key(preview: Preview) -> str | None:
