@@ -13,3 +13,5 @@ class ReportPlan(Lasting):
     """The keys of the topics that follow page one. None until the user has chosen."""
     with_rows: bool = False
     """Whether the report may name individual rows."""
+    detailed: bool = False
+    """Whether each page has all its figures, charts and tables, and not just the main ones."""

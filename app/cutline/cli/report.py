@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cutline.analysis.report_plan import ReportPlan
+from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics import topics
 from cutline.cli.options import new_parser
 from cutline.cli.saved import add_file_argument, read_snapshot
@@ -24,17 +25,16 @@ def run(arguments: list[str]) -> int:
         "--page", dest="pages", action="append", choices=[*keys, "none"], help="a page to include (default: all in use)"
     )
     add("--with-rows", action="store_const", const=True, help="list the individual rows above the cut")
+    add("--detailed", action="store_const", const=True, help="every figure, chart and table of each page")
     options = parser.parse_args(arguments)
     path: Path = options.output
     if path.suffix.lower().removeprefix(".") not in FORMATS:
         raise Refusal(f"{path.name} is no kind of report.", option_hint="End --output in .pdf, .html or .xlsx.")
 
     snapshot = read_snapshot(options, figures_only=False)
-    given = {"title": options.title, "notes": options.notes, "with_rows": options.with_rows}
-    plan = replace(
-        snapshot.settings.of(ReportPlan), **{name: value for name, value in given.items() if value is not None}
-    )
-    snapshot = snapshot.but(options=snapshot.settings.having(plan).options)
+    given = {name: getattr(options, name) for name in ("title", "notes", "with_rows", "detailed")}
+    plan = replace(snapshot.settings.of(ReportPlan), **{name: it for name, it in given.items() if it is not None})
+    snapshot = Snapshot(snapshot.study, snapshot.settings.having(plan))
     pages = options.pages or plan.pages
     if pages is None:
         pages = [topic.key for topic in topics() if topic.is_in_use(snapshot)]

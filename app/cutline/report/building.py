@@ -1,5 +1,6 @@
 """From a snapshot to a report."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import date
@@ -22,21 +23,34 @@ from cutline.report.front_page import front_page, title_of
 from cutline.report.method import method
 from cutline.report.rows import flagged_sheet, flagged_table
 
-PRINTED_ROWS, PRINTED_CASES = 40, 500
+BRIEF_CHARTS, BRIEF_ROWS, PRINTED_ROWS, PRINTED_CASES = 2, 15, 40, 500
 FEW_GROUPS, HALF_WIDTH, LONG_NAME = 12, 34, 22  # widths are in characters
+BRIEF = "Each page has its answer and its main evidence. The detailed report has every figure, chart and table."
 
 
 def build_report(snapshot: Snapshot, pages: Collection[str], *, in_full: bool) -> Report:
-    """Page one, the topics named in `pages`, and the method. Long tables are whole only `in_full`. Slow."""
+    """Page one, the topics named in `pages`, and the method. `in_full` is detailed, with long tables whole. Slow."""
     plan = snapshot.settings.of(ReportPlan)
-    most_rows = None if in_full else PRINTED_ROWS
+    detailed = in_full or plan.detailed
+    most_rows = None if in_full else PRINTED_ROWS if detailed else BRIEF_ROWS
     overview = overview_section(snapshot)
-    parts = [front_page(snapshot), Part("Figures", tuple(_in_detail(overview)))]
+    parts, omissions = [front_page(snapshot)], [] if detailed else [("Details", BRIEF)]
+    if detailed:
+        parts.append(Part("Figures", tuple(_in_detail(overview))))
     said = {(figure.label, figure.value) for figure in (*overview.figures, *rates(snapshot))}
-    for topic in topics():
-        if topic.key in pages:
-            parts.append(Part(topic.title, tuple(_topic_blocks(topic, snapshot, said, most_rows))))
-    parts.append(method(snapshot))
+    for topic in (topic for topic in topics() if topic.key in pages):
+        section = _section_of(topic, snapshot)
+        if not (section.figures or section.charts or section.tables):
+            omissions.append((topic.title, section.answer))
+            continue
+        shown = replace(
+            section,
+            figures=tuple(figure for figure in section.figures if (figure.label, figure.value) not in said),
+            tables=tuple(table for table in section.tables if plan.with_rows or not table.individual),
+        )
+        blocks = _section_blocks(shown if detailed else _brief(shown), most_rows)
+        parts.append(Part(topic.title, (Prose(topic.question, "question"), *blocks)))
+    parts.append(method(snapshot, omissions))
     if plan.with_rows and not in_full:
         rows = tuple(_table_blocks(flagged_table(snapshot), PRINTED_CASES))
         parts.append(Part("Rows", (Prose("Which rows are above the cut?", "question"), *rows)))
@@ -56,30 +70,37 @@ def _in_detail(overview: Section) -> Iterator[Block]:
     yield Charts(overview.charts[2:])
 
 
-def _topic_blocks(
-    topic: Topic, snapshot: Snapshot, said: set[tuple[str, str]], most_rows: int | None
-) -> Iterator[Block]:
-    """Figures that were `said` before are not explained again."""
-    yield Prose(topic.question, "question")
+def _section_of(topic: Topic, snapshot: Snapshot) -> Section:
     try:
-        section = topic.section(snapshot)
+        return topic.section(snapshot)
     except Refusal as refusal:
-        yield Prose(str(refusal))
-        return
+        return Section(str(refusal))
+
+
+def _brief(section: Section) -> Section:
+    """A section has its main evidence first."""
+    return replace(section, figures=(), charts=section.charts[:BRIEF_CHARTS], tables=section.tables[:1])
+
+
+def _section_blocks(section: Section, most_rows: int | None) -> Iterator[Block]:
     yield Prose(section.answer, "answer")
     yield from (Prose(note) for note in section.notes if note)
-    if figures := tuple(figure for figure in section.figures if (figure.label, figure.value) not in said):
-        yield figure_table("", figures)
+    if section.figures:
+        yield figure_table("", section.figures)
     yield from _chart_rows(section.charts)
-    explained = set[tuple[str, str]]()
+    said = set[str]()
     for table in section.tables:
-        if not table.individual or snapshot.settings.of(ReportPlan).with_rows:
-            yield from _table_blocks(table, most_rows)
-            meanings = [
-                pair for pair in zip(table.columns, table.meanings, strict=False) if all(pair) and pair not in explained
-            ]
-            yield from (Prose(meaning, "aside", f"{column}:") for column, meaning in meanings)
-            explained.update(meanings)
+        yield from _table_blocks(table, most_rows)
+        yield from _footnotes(table, said)
+
+
+def _footnotes(table: Table, said: set[str]) -> Iterator[Prose]:
+    """What its columns mean, less the sentences that were `said` before. The others are added to those."""
+    for column, meaning in zip(table.columns, table.meanings, strict=False):
+        sentences = [each for each in re.split(r"(?<=\.) ", meaning) if each not in said and each not in table.title]
+        if column and sentences:
+            said.update(sentences)
+            yield Prose(" ".join(sentences), "aside", f"{column}:")
 
 
 def _chart_rows(charts: tuple[Chart, ...]) -> Iterator[Charts]:

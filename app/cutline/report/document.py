@@ -12,6 +12,7 @@ from cutline.report.writing import Sheet
 FORMATS = {"pdf": "PDF", "html": "Web page", "xlsx": "Excel workbook"}
 
 Voice = Literal["title", "subtitle", "question", "answer", "heading", "body", "aside"]
+"""An aside is small print about the block before it."""
 
 
 class Prose(NamedTuple):

@@ -37,6 +37,7 @@ th, td:not(:last-child) { overflow-wrap: normal } th { background: #eef1f5; vert
   body { background: none; font-size: 9pt; print-color-adjust: exact }
   section { border: 0; margin: 0 0 2em; padding: 0; max-width: none } section:first-of-type { break-after: page }
   figure, tr, .tiles { break-inside: avoid } h2, h3, .answer, .what-if { break-after: avoid }
+  .aside { break-before: avoid }
 }"""
 
 

@@ -1,6 +1,6 @@
 """The last part of a report: what someone needs in order to check it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from cutline import __version__
 from cutline.analysis import cutting
@@ -28,16 +28,17 @@ DEFINITIONS = {
 }
 
 
-def method(snapshot: Snapshot) -> Part:
-    """Slow."""
+def method(snapshot: Snapshot, omissions: Iterable[Fact]) -> Part:
+    """`omissions` says what the report leaves out, and why. Slow."""
     tables = {
         "The data": _data(snapshot),
         "The columns": _columns(snapshot),
         "The settings": _settings(snapshot),
+        "Left out of this report": omissions,
         "Definitions": DEFINITIONS.items(),
     }
     blocks = (Table(title, ("", ""), [fact for fact in facts if fact[1]]) for title, facts in tables.items())
-    return Part("Method", (Prose("How was this worked out?", "question"), *blocks))
+    return Part("Method", (Prose("How was this worked out?", "question"), *(table for table in blocks if table.rows)))
 
 
 def _data(snapshot: Snapshot) -> Iterator[Fact]:

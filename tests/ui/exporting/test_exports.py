@@ -159,4 +159,4 @@ def test_a_name_with_a_full_stop_gets_its_ending_and_replaces_nothing(tied):
     pick(tied, "Save the whole ranked list")
     saved_as(tied, "model 1.2")
     assert older.read_text() == "older"
-    assert older.with_name("model 1.2 (new).xlsx").read_bytes().startswith(b"PK")
+    assert older.with_name("model 1.2 (2).xlsx").read_bytes().startswith(b"PK")

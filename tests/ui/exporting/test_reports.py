@@ -7,20 +7,32 @@ import subprocess
 import sys
 import zipfile
 from base64 import b64decode
+from datetime import date
 from html import unescape
+from io import BytesIO
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from files_driver import name_file, report_dialog, saved_as, showing
 from pypdf import PdfReader
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 from python_calamine import CalamineWorkbook
 
 from cutline.analysis import formats
+from cutline.analysis.content import Table
 from cutline.analysis.listing import Cell
 from cutline.cli import main
+from cutline.data import Source
+from cutline.report.document import Part, Prose, Report
+from cutline.ui.exporting.files import suggested_path
+from cutline.ui.exporting.notice import Notice
+from cutline.ui.exporting.paper.pages import pdf_of
+from cutline.ui.exporting.report_dialog import ReportDialog
+from cutline.ui.exporting.steps import finished
 from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE
 
 ENDINGS = "pdf", "html", "xlsx"
@@ -109,6 +121,7 @@ def test_the_dialog_offers_the_pages_visited_and_keeps_the_notes(app):
     dialog = report_dialog(app)
     for key in "calibration", "why":
         app.press(dialog.pages[key], Qt.Key.Key_Space)
+    app.press(dialog.detailed, Qt.Key.Key_Space)
     app.choose(dialog.format, "Web page")
     app.click(dialog.save_button)
     path = saved_as(app, "r.html")
@@ -119,6 +132,50 @@ def test_the_dialog_offers_the_pages_visited_and_keeps_the_notes(app):
         "Method",
     ]
     assert pages_of(path)[0].endswith("Notes Keep it.")
+
+
+def test_enter_saves_beside_the_data_replaces_nothing_and_opens_the_report(app, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(Path(url.toLocalFile())))
+    app.open(EIGHT_ROW_SAMPLE.read_text())
+    for _ in range(2):
+        app.shortcut(Qt.Key.Key_R)
+        for kind in ReportDialog, QFileDialog, Notice:
+            app.qtbot.waitUntil(lambda kind=kind: any(w.focusWidget() for w in showing(app, kind)), timeout=60_000)
+            app.press(showing(app, kind)[0].focusWidget(), Qt.Key.Key_Return)
+    name = f"scored - report {date.today().isoformat()}"
+    assert opened == [app.folder / f"{name}.pdf", app.folder / f"{name} (2).pdf"]
+    assert [len(pages_of(path)) for path in opened] == [2, 2]
+    assert not showing(app, Notice)
+
+
+def test_a_folder_that_has_gone_is_not_suggested(app):
+    QSettings().setValue("last_folder", str(app.folder / "gone"))
+    assert suggested_path(Source(EIGHT_ROW_SAMPLE), "report").parent.is_dir()
+
+
+def test_a_brief_report_has_each_answer_and_says_what_it_leaves_out(report):
+    options = "--page", "why", "--page", "groups", "--page", "outcomes"
+    brief, detailed = (
+        report(HIRING_SAMPLE, "html", *options, *more).read_text("utf-8") for more in ([], ["--detailed"])
+    )
+    answers = [re.findall(r'class="answer">(.*?)<', text) for text in (brief, detailed)]
+    assert len(answers[0]) == 3
+    assert answers[0] == answers[1]
+    assert (brief.count("<img"), detailed.count("<img")) == (6, 19)
+    assert ["The detailed report has" in text for text in (brief, detailed)] == [True, False]
+    assert "<td>Outcomes</td> <td>Every case with a score has an outcome." in brief
+
+
+@pytest.mark.parametrize("rows", [3, 20])
+def test_footnotes_stay_with_their_table_wherever_the_page_ends(qapp, rows):
+    table = Table("Title", ("Name",), [(f"row{n}",) for n in range(rows)])
+    notes = [Prose(f"note{n}", "aside") for n in range(3)]
+    for lines in range(25, 65, 2):
+        parts = Part("First", (Prose("One"),)), Part("Second", (Prose("line\n" * lines), table, *notes))
+        pages = PdfReader(BytesIO(finished(pdf_of(Report("", "", "", parts))))).pages
+        last = pages[-1].extract_text()
+        assert all(text in last for text in ("Name", f"row{rows - 1}", "note0", "note2")), lines
 
 
 def test_a_report_that_cannot_be_written_says_why(app):
@@ -160,7 +217,7 @@ def test_the_users_text_stays_text_and_no_row_is_named_unless_asked(report, endi
 def test_the_web_page_needs_nothing_else_and_its_charts_are_vectors(report):
     html = report(PEOPLE, "html", *ITS_COLUMNS, "--page", "none").read_text(encoding="utf-8")
     links = re.findall(r'(?:src|href)="([^"]*)"', html)
-    assert len(links) == 3
+    assert len(links) == 2
     for link in links:
         svg = ElementTree.fromstring(b64decode(link.removeprefix("data:image/svg+xml;base64,"), validate=True))
         assert {"path", "text"} <= (tags := {element.tag.split("}")[1] for element in svg.iter()})

@@ -1,7 +1,9 @@
 """Asks where a file should go, writes it on a worker, and says that it is there."""
 
+import os
 import re
 from collections.abc import Callable, Mapping
+from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,13 +34,19 @@ def export_sheet(store: Store, subject: str, make: Callable[[], Sheet]) -> QFile
 
 
 def suggested_path(source: Source, subject: str = "") -> Path:
-    """Beside the data and named after it, with no ending."""
+    """Named after the data, with no ending; beside it, if that is a folder of the user's that can be written to."""
     stem = Path(source.name.removesuffix(".gz")).stem
     name = re.sub(r'[\\/:*?"<>|\s]+', " ", f"{stem[:60]} - {subject[:60]}" if subject else stem).strip()
-    if source.pasted is None and not is_sample(source):
-        return source.path.absolute().parent / name
+    beside = [source.path.absolute().parent] if source.pasted is None and not is_sample(source) else []
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    return Path(str(QSettings().value("last_folder", documents)), name)
+    folders = *beside, Path(str(QSettings().value("last_folder", documents))), Path(documents)
+    return next((folder for folder in folders if os.access(folder, os.W_OK)), Path.home()) / name
+
+
+def unused(name: Path, ending: str) -> Path:
+    """`name`, numbered if need be, so that with this ending it replaces no file."""
+    names = chain([name], (name.with_name(f"{name.name} ({number})") for number in count(2)))
+    return next(each for each in names if not os.path.lexists(f"{each}.{ending}"))
 
 
 def ask_for_file(
@@ -57,7 +65,8 @@ def ask_for_file(
         path = Path(name)
         QSettings().setValue("last_folder", str(path.parent))
         if path.suffix.lower().removeprefix(".") not in types:  # Qt takes the .2 of "model 1.2" for an ending
-            path = _unused(path.with_name(f"{path.name}.{dialog.defaultSuffix()}"))
+            ending = dialog.defaultSuffix()
+            path = Path(f"{unused(path, ending)}.{ending}")  # nobody was asked about replacing one of this name
         chosen(path)
 
     dialog.fileSelected.connect(accept)
@@ -66,8 +75,9 @@ def ask_for_file(
     return dialog
 
 
-def write_file(work: Work, path: Path, write: Callable[[], object]) -> None:
-    on_worker(work, path, write, lambda _: Notice.of_file(work.window(), path))
+def write_file(work: Work, path: Path, write: Callable[[], object], *, focused: bool = False) -> None:
+    """With `focused`, Enter then opens the file."""
+    on_worker(work, path, write, lambda _: Notice.of_file(work.window(), path, focused=focused))
 
 
 def on_worker(
@@ -84,8 +94,3 @@ def on_worker(
             return slow()
 
     work.start(channel, run, done, failed)
-
-
-def _unused(path: Path) -> Path:
-    """Nobody was asked about replacing a file of this name."""
-    return _unused(path.with_stem(f"{path.stem} (new)")) if path.exists() else path

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, QUrl
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QDesktopServices
+from PySide6.QtCore import Qt, QTimer, QUrl
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QDesktopServices, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from cutline.analysis.words import shortened
@@ -15,7 +15,7 @@ SHOWN_MS = 8000
 
 
 class Notice(Card):
-    """Goes by itself, or when the next one comes."""
+    """Goes when the next one comes, or by itself once the user has left it."""
 
     def __init__(self, window: QWidget, text: str, *buttons: QPushButton) -> None:
         for older in window.findChildren(Notice):
@@ -27,19 +27,35 @@ class Notice(Card):
         self.move(window.width() - self.width() - 16, window.height() - self.height() - 16)
         self.show()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
-        QTimer.singleShot(SHOWN_MS, self, self.dismiss)
+        for button in buttons:
+            button.clicked.connect(self.dismiss)
+        timer = QTimer(self, interval=SHOWN_MS)
+        timer.timeout.connect(self._expire)
+        timer.start()
 
     @classmethod
-    def of_file(cls, window: QWidget, path: Path) -> "Notice":
+    def of_file(cls, window: QWidget, path: Path, *, focused: bool) -> None:
         buttons = _opening("Open it", path), _opening("Show the folder", path.parent)
-        return cls(window, f"Saved {shortened(path.name, 60)}", *buttons)
+        cls(window, f"Saved {shortened(path.name, 60)}", *buttons)
+        if focused:
+            buttons[0].setFocus(Qt.FocusReason.TabFocusReason)
 
     def dismiss(self) -> None:
         self.hide()
         self.deleteLater()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Cancel):
+            self.dismiss()
+        else:
+            super().keyPressEvent(event)
+
+    def _expire(self) -> None:
+        if not (self.underMouse() or self.window().focusWidget() in self.children()):
+            self.dismiss()
+
 
 def _opening(text: str, path: Path) -> QPushButton:
-    button = QPushButton(text)
+    button = QPushButton(text, autoDefault=True)
     button.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path.absolute())))
     return button

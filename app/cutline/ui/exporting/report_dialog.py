@@ -35,6 +35,7 @@ from cutline.ui.widgets.text import label, tip
 
 PAUSE_MS = 400  # in the typing, after which it is kept and the preview is drawn again
 PREVIEW_HEIGHT, LONGEST_TITLE = 600, 200
+DETAILED = "Otherwise each page has its answer and its main evidence. An Excel workbook is always detailed."
 
 
 class ReportDialog(QDialog):
@@ -52,6 +53,7 @@ class ReportDialog(QDialog):
         self.notes.moveCursor(QTextCursor.MoveOperation.End)
         self.notes.setPlaceholderText("What you decided and why, or what the board should know about the data.")
         self.pages = {topic.key: _box(topic.title, topic.question, topic.key in pages) for topic in topics()}
+        self.detailed = _box("&Detailed: every figure, chart and table", DETAILED, plan.detailed)
         self.with_rows = _box("List the individual &rows above the cut", "They may identify people.", plan.with_rows)
         self.format = QComboBox()
         for ending, name in FORMATS.items():
@@ -83,7 +85,7 @@ class ReportDialog(QDialog):
         super().done(result)
         if result == QDialog.DialogCode.Accepted:
             pages = tuple(key for key, box in self.pages.items() if box.isChecked())
-            self._keep(pages=pages, with_rows=self.with_rows.isChecked())
+            self._keep(pages=pages, with_rows=self.with_rows.isChecked(), detailed=self.detailed.isChecked())
             QSettings().setValue("report_format", self.format.currentData())
             self.chosen.emit(self.format.currentData())
 
@@ -98,13 +100,14 @@ class ReportDialog(QDialog):
             (self.notes, 1),
             label("Pages between page one and the method", bold=True),
             grid,
+            self.detailed,
             self.with_rows,
             row(_caption("&Format", self.format), self.format, None, buttons),
             gap=8,
         )
         self.notes.setMinimumWidth(self.fontMetrics().averageCharWidth() * 64)
         row((form, 1), self.preview, parent=self, gap=16).setContentsMargins(14, 14, 14, 14)
-        self.notes.setFocus()
+        self.title.setFocus()  # where Enter saves the report
 
     def _keep_text(self) -> None:
         self._keep(title=self.title.text(), notes=self.notes.toPlainText())

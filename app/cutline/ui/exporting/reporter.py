@@ -1,5 +1,6 @@
 """The Report command: its dialog, and then the report's stages, each on the thread where it belongs."""
 
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from PySide6.QtCore import QObject, Qt
 from cutline.analysis.report_plan import ReportPlan
 from cutline.analysis.topics import topics
 from cutline.report.document import FORMATS, Report
-from cutline.ui.exporting.files import ask_for_file, on_worker, suggested_path, write_file
+from cutline.ui.exporting.files import ask_for_file, on_worker, suggested_path, unused, write_file
 from cutline.ui.exporting.notice import Notice
 from cutline.ui.exporting.steps import Stepper
 from cutline.ui.workspace import Workspace
@@ -38,10 +39,8 @@ class Reporter(QObject):
 
     def _ask_where(self, ending: str) -> None:
         self._offered = set(self._workspace.pages)
-        types = {ending: FORMATS[ending]} | FORMATS
-        ask_for_file(
-            self._work.window(), suggested_path(self._store.snapshot.study.dataset.source, "report"), types, self.write
-        )
+        name = suggested_path(self._store.snapshot.study.dataset.source, f"report {date.today().isoformat()}")
+        ask_for_file(self._work.window(), unused(name, ending), {ending: FORMATS[ending]} | FORMATS, self.write)
 
     def write(self, path: Path) -> None:
         from cutline.ui.exporting.reports import drawn, worked_out
@@ -51,6 +50,7 @@ class Reporter(QObject):
 
         def draw(report: Report) -> None:
             Notice(work.window(), "Drawing the report…")
-            Stepper(work, drawn(report, path, snapshot.study.dataset.source), partial(write_file, work, path))
+            steps = drawn(report, path, snapshot.study.dataset.source)
+            Stepper(work, steps, partial(write_file, work, path, focused=True))
 
         on_worker(work, path, partial(worked_out, snapshot, snapshot.settings.of(ReportPlan).pages or (), path), draw)

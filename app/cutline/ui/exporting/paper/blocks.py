@@ -1,6 +1,7 @@
 """Each kind of block as pieces of a page."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
@@ -28,12 +29,14 @@ GAP, CHART_HEIGHT, CHART_TEXT, TABLE_TEXT = 90, 1600, 84, 80
 
 def pieces_of(block: Block, width: float) -> Iterator[Piece]:
     match block:
+        case Prose(voice="aside"):
+            yield from (replace(piece, keeps_previous=True) for piece in _prose(block, width))
         case Prose():
             yield from _prose(block, width)
         case Tiles(figures):
             yield from (Piece(GAP / 2), _tiles(figures, width), Piece(GAP / 2))
         case Charts(charts):
-            yield from (Piece(GAP), _charts(charts, width), Piece(GAP / 2))
+            yield from (Piece(GAP, keeps_next=True), _charts(charts, width), Piece(GAP / 2))
         case Table():
             yield from _prose(Prose(block.title, "heading"), width) if block.title else [Piece(GAP / 2)]
             yield from table_pieces(block, width, TABLE_TEXT)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, dropwhile
 
 from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QSizeF, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
@@ -16,7 +16,7 @@ from cutline.ui.exporting.steps import Steps
 
 UNITS_PER_INCH = 720
 SIDE, TOP, FOOT = 480, 450, 620
-PART_GAP, PART_ROOM = 260, 2400  # a part starts on a new page unless it has this much room
+PART_GAP, PART_ROOM = 260, 1000  # a part starts on a new page unless it has this much room
 SHRINKING = 1.0, 0.95, 0.9, 0.85, 0.8  # page one takes the first of these scales at which it all fits
 LETTER_COUNTRIES = QLocale.Country.UnitedStates, QLocale.Country.Canada, QLocale.Country.Mexico
 
@@ -80,11 +80,16 @@ class Paper:
             if len(pages) == 1:
                 break
         for at, part in enumerate(others):
-            if (at == 0 and len(pages) == 1) or pages[-1].height + PART_ROOM > self._room:
+            last, held = pages[-1], len(pages[-1].pieces)
+            if (at == 0 and len(pages) == 1) or last.height + PART_ROOM > self._room:
                 pages.append(Page())
             else:
-                pages[-1].pieces.append(Piece(PART_GAP))
+                last.pieces.append(Piece(PART_GAP))
             yield from self._flow(part, pages)
+        if others and pages[-2] is last:  # the last part may as well have the last page to itself
+            yield from self._flow(others[-1], apart := [Page()])
+            if len(apart) == 1:
+                last.pieces[held:], pages[-1:] = [], apart
         return pages
 
     def paint(self, painter: QPainter, page: Page, number: str) -> Steps[None]:
@@ -105,9 +110,9 @@ class Paper:
     def _flow(self, part: Part, pages: list[Page]) -> Steps[None]:
         scale = pages[-1].scale
         for run in _runs(chain.from_iterable(pieces_of(block, self._width / scale) for block in part.blocks)):
-            fits_a_page = scale * sum(piece.height for piece in run) < self._room * 0.9
+            fits_a_page = scale * _inked_height(run) < self._room * 0.9
             for together in [run] if fits_a_page else [[piece] for piece in run]:
-                if pages[-1].height + scale * sum(piece.height for piece in together) > self._room:
+                if pages[-1].height + scale * _inked_height(together) > self._room:
                     if all(piece.is_space for piece in together):
                         continue
                     pages.append(Page(scale, [together[0].repeated] if together[0].repeated else []))
@@ -115,12 +120,18 @@ class Paper:
             yield
 
 
+def _inked_height(pieces: list[Piece]) -> float:
+    """Space at the end may hang over the foot of the page."""
+    return sum(piece.height for piece in dropwhile(lambda piece: piece.is_space, reversed(pieces)))
+
+
 def _runs(pieces: Iterator[Piece]) -> Iterator[list[Piece]]:
-    """The pieces that stay together."""
+    """The pieces that stay together. Space stays with what is above it, so it never starts a page."""
     run: list[Piece] = []
     for piece in pieces:
-        run.append(piece)
-        if not piece.keeps_next:
+        is_gap = piece.is_space and not piece.keeps_next
+        if run and not (run[-1].keeps_next or piece.keeps_previous or is_gap):
             yield run
             run = []
+        run.append(piece)
     yield run
