@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
+from typing import Any
 
 from contents import carried_licence, is_system_library
-from project import ROOT, run
+from project import PACKAGING, ROOT, run
 
 _OUR_FOLDERS = (ROOT / "app", ROOT / "resources")
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
@@ -24,6 +25,10 @@ class Component:
     licence: str
     """Its SPDX expression where it has one; empty if it is not known."""
     texts: tuple[Path, ...] = ()
+    source: str = ""
+    """Who wrote it and where it is, for a part that comes with no text."""
+    parts: "tuple[Component, ...]" = ()
+    """The work by others that is compiled into it."""
 
 
 def of_wheel(wheel: Distribution) -> Component:
@@ -35,7 +40,25 @@ def of_wheel(wheel: Distribution) -> Component:
         for file in wheel.files or ()
         if file.parts[0].endswith(".dist-info") and _LICENCE_FILE.search("/".join(file.parts[1:]))
     ]
-    return Component(f"{wheel.name} {wheel.version}", stated[0].partition("\n")[0], tuple(sorted(texts)))
+    title, licence = f"{wheel.name} {wheel.version}", stated[0].partition("\n")[0]
+    lacking = sorted((PACKAGING / "licences" / wheel.name.lower().replace("-", "_")).glob("*.txt"))
+    parts = *_declared_parts(wheel), *(Component(path.stem, "as follows", (path,)) for path in lacking)
+    return Component(title, licence, tuple(sorted(texts)), parts=parts)
+
+
+def _declared_parts(wheel: Distribution) -> Iterator[Component]:
+    """What the wheel's CycloneDX bills of materials say is in it, as against the tools that built it."""
+    for file in wheel.files or ():
+        if file.match("*.dist-info/sboms/*.json"):
+            parts = json.loads(file.read_text(encoding="utf-8")).get("components", [])
+            yield from (_of_cyclonedx(part) for part in parts if part.get("scope") == "required")
+
+
+def _of_cyclonedx(part: dict[str, Any]) -> Component:
+    licences = (each.get("expression") or each["license"].get("id", "") for each in part.get("licenses", []))
+    addresses = [link["url"] for link in part.get("externalReferences", []) if link["type"] == "vcs"]
+    source = "\n".join(filter(None, [part.get("author"), *addresses]))
+    return Component(f"{part['name']} {part['version']}", " AND ".join(licences), source=source)
 
 
 def _wheel_files() -> Iterator[tuple[Path, Component]]:

@@ -34,7 +34,7 @@ def objections(binaries: Iterable[str], components: Iterable[Component]) -> Iter
             yield f"{name} is GPL-only."
         elif (qt := _QT_LIBRARY.fullmatch(name)) and qt["module"] not in LGPL_QT_MODULES:
             yield f"{name} may be GPL-only. If Qt offers it under the LGPL, add it to LGPL_QT_MODULES."
-    for component in components:
+    for component in (each for whole in components for each in (whole, *whole.parts)):
         if not component.licence:
             yield f"{component.title} has no known licence."
         elif is_gpl_only(component.licence):
@@ -43,7 +43,8 @@ def objections(binaries: Iterable[str], components: Iterable[Component]) -> Iter
 
 def _notice(component: Component) -> str:
     texts = [path.read_text(encoding="utf-8", errors="replace") for path in component.texts]
-    return "\n\n".join([f"Licence: {component.licence}", *texts])
+    parts = [f"{'-' * 78}\nIt includes {part.title}\n{_notice(part)}" for part in component.parts]
+    return "\n\n".join([f"Licence: {component.licence}\n{component.source}".strip(), *texts, *parts])
 
 
 def write_notices(binaries: Sequence[Entry], others: Sequence[Entry], folder: Path) -> list[Path]:

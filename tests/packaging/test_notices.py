@@ -1,10 +1,14 @@
+import re
+from importlib.metadata import distribution
 from pathlib import Path
 
 import notices
 import numpy
 import pytest
-from components import Component, components_of
+from components import Component, components_of, of_wheel
+from project import PACKAGING
 from PySide6 import QtCore
+from python_calamine import _python_calamine
 
 import cutline
 
@@ -67,6 +71,28 @@ def test_notices_cover_what_is_bundled_and_nothing_else(tmp_path):
     text = notices.as_one_text(written)
     assert "NumPy Developers" in text
     assert "GNU LESSER GENERAL PUBLIC LICENSE" in text
+
+
+def test_a_gpl_only_part_of_a_package_is_objected_to():
+    package = Component("sheets 1.0", "MIT", parts=(Component("unzip 2.0", "GPL-3.0-only"),))
+    assert list(notices.objections([], [package])) == ["unzip 2.0 is GPL-only (GPL-3.0-only)."]
+
+
+def test_every_crate_that_the_spreadsheet_reader_names_in_its_binary_is_credited(tmp_path):
+    library = Path(_python_calamine.__file__)
+    crates = set(re.findall(rb"index\.crates\.io-\w+[/\\]([\w-]+?)-(\d+\.\d+\.\d+)[/\\]", library.read_bytes()))
+    (notice,) = notices.write_notices([(library.name, str(library), "EXTENSION")], [], tmp_path / "licences")
+    text = notice.read_text(encoding="utf-8")
+    assert len(crates) > 5
+    assert [crate for crate in crates if f"It includes {b' '.join(crate).decode()}\n" not in text] == []
+    assert "autocfg" not in text  # only the build uses it
+
+
+def test_each_text_that_a_wheel_lacks_finds_its_wheel():
+    for folder in (PACKAGING / "licences").iterdir():
+        assert {text for part in of_wheel(distribution(folder.name)).parts for text in part.texts} == {
+            *folder.iterdir()
+        }
 
 
 def test_the_standard_library_is_credited_to_python():
