@@ -7,7 +7,8 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from strategies import any_scores, negative_weights, rows
 
 from cutline.metrics import Areas, Lists, Ranking, Threshold, lists
-from cutline.metrics.groups import Cells, Grouped, crossing
+from cutline.metrics.group_cuts import Cells, crossing
+from cutline.metrics.groups import Grouped
 from cutline.metrics.intervals import auc_estimate
 
 

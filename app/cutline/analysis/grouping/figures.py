@@ -16,7 +16,7 @@ from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.words import LONGEST_NAME, shortened
 from cutline.metrics.arrays import Floats, Ints
-from cutline.metrics.groups import AtCut
+from cutline.metrics.group_cuts import AtCut
 from cutline.metrics.intervals import Interval, Z
 from cutline.metrics.intervals.rates import precision_z
 

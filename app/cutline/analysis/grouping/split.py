@@ -12,7 +12,8 @@ from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.study import Study
 from cutline.metrics import NO_OUTCOME, Areas, Cut, Lists, Ranking
 from cutline.metrics.arrays import Floats, Ints
-from cutline.metrics.groups import AtCut, Cells, Grouped, crossing
+from cutline.metrics.group_cuts import AtCut, Cells, crossing
+from cutline.metrics.groups import Grouped
 from cutline.metrics.intervals import Resamples
 
 STEP = "Ranking each group"
