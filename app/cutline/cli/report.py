@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from cutline.analysis.report_plan import ReportPlan
-from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics import topics
 from cutline.cli.options import new_parser
 from cutline.cli.saved import add_file_argument, read_snapshot
@@ -34,7 +33,7 @@ def run(arguments: list[str]) -> int:
     snapshot = read_snapshot(options, figures_only=False)
     given = {name: getattr(options, name) for name in ("title", "notes", "with_rows", "detailed")}
     plan = replace(snapshot.settings.of(ReportPlan), **{name: it for name, it in given.items() if it is not None})
-    snapshot = Snapshot(snapshot.study, snapshot.settings.having(plan))
+    snapshot = snapshot.having(plan)
     pages = options.pages or plan.pages
     if pages is None:
         pages = [topic.key for topic in topics() if topic.is_in_use(snapshot)]
