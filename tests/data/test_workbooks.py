@@ -10,6 +10,7 @@ import psutil
 import pytest
 import xlsxwriter
 
+from cutline import sheet_parser
 from cutline.data import Cancelled, Question, Source, Unreadable, limits, load
 from cutline.data.reading import parser_process
 
@@ -216,3 +217,10 @@ def test_a_small_workbook_that_stands_for_gigabytes_is_refused(tmp_path, parsers
         workbook(path, {"Data": [TABLE[0], *[row] * 20_000]})
     with pytest.raises(Unreadable, match="memory"):
         load(Source(path), progress=cap_memory)
+
+
+def test_the_parser_imports_nothing_heavy_and_ends_with_its_input():
+    command = [sys.executable, "-X", "importtime", "-m", "cutline", sheet_parser.COMMAND]
+    imported = subprocess.run(command, input=b"", capture_output=True, check=True, timeout=60).stderr
+    assert b"python_calamine" in imported
+    assert b"numpy" not in imported

@@ -1,3 +1,6 @@
+import subprocess
+
+import psutil
 import pytest
 import xlsxwriter
 from PySide6.QtCore import Qt
@@ -13,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from cutline.data import Question, Roles, Source, load, pasted_source
+from cutline.data.reading import parser_process
 from cutline.ui.importing import AccountDialog, ImportDialog
 from cutline.ui.importing.question_banner import QuestionBanner
 from cutline.ui.jobs import Jobs
@@ -227,6 +231,27 @@ def test_the_sheet_can_be_chosen(importing, tmp_path):
     user.click("March")
     user.choose("Sheet", "April")
     assert user.opens().scores["score"][0] == 0.4
+
+
+def test_cancel_ends_the_parsing_of_a_workbook(qtbot, preferences, tmp_path, monkeypatch):
+    def start_stalled(*arguments, **options):
+        parser = subprocess.Popen(*arguments, **options)
+        psutil.Process(parser.pid).suspend()
+        parsers.append(parser)
+        return parser
+
+    parsers, jobs = [], Jobs()
+    monkeypatch.setattr(parser_process, "Popen", start_stalled)
+    xlsxwriter.Workbook(tmp_path / "a.xlsx").close()
+    dialog = ImportDialog(jobs, Source(tmp_path / "a.xlsx"), Roles())
+    qtbot.addWidget(dialog)
+    dialog.open()
+    qtbot.waitUntil(lambda: bool(parsers))
+    (cancel,) = (each for each in dialog.findChildren(QAbstractButton) if each.accessibleName() == "Cancel")
+    qtbot.mouseClick(cancel, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: parsers[0].returncode is not None)
+    assert not dialog.isVisible()
+    jobs.close()
 
 
 def test_outcomes_are_added_from_a_second_file(importing, qtbot, tmp_path):
