@@ -170,6 +170,15 @@ def test_the_parser_is_ended_before_it_takes_the_last_memory(small_workbook, mon
     assert parsers[0].returncode
 
 
+def test_a_text_that_would_leave_no_room_for_reading_it_is_refused(tmp_path, monkeypatch, parsers):
+    path = workbook(tmp_path / "a.xlsx", {"Data": [TABLE[0], *[["x" * 32_000, 1, 0.5]] * 100]})
+    monkeypatch.setattr(limits, "ALWAYS_FITS", 0)
+    monkeypatch.setattr(limits, "free_memory", lambda: 2_000_000)
+    with pytest.raises(Unreadable, match="does not fit"):
+        load(Source(path))
+    assert parsers[0].returncode
+
+
 def test_a_small_workbook_opens_with_little_free_memory(small_workbook, monkeypatch):
     monkeypatch.setattr(limits, "free_memory", lambda: limits.MEMORY_RESERVE // 4)
     assert load(small_workbook).rows == 2

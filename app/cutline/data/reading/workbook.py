@@ -2,12 +2,13 @@
 
 import re
 import zipfile
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from cutline.data.limits import check_memory
+from cutline.data import limits
 from cutline.data.progress import Progress
 from cutline.data.reading.parser_process import ParserProcess
 from cutline.data.reading.records import Dialect, filled
@@ -43,13 +44,24 @@ def _read_sheet(path: Path, wanted: str | None, progress: Progress) -> Sheet:
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
-                check_memory(path.name, _memory_needed(archive))
+                limits.check_memory(path.name, _memory_needed(archive))
         with ParserProcess(path, progress) as parser:
             sheets = parser.open()
             name = _choose(parser, sheets, wanted, path.name)
-            return Sheet(name, tuple(sheets), tuple(parser.text(name)))
+            return Sheet(name, tuple(sheets), tuple(_leaving_room(parser.text(name), path.name)))
     except (ValueError, *ZIP_ERRORS) as error:
         raise Unreadable(why_unreadable(path, str(error))) from error
+
+
+def _leaving_room(chunks: Iterable[tuple[bytes, float]], file_name: str) -> Iterator[tuple[bytes, float]]:
+    """The text stays in memory while it is read, so as much again must be left for the reading."""
+    size = 0
+    for text, share in chunks:
+        size += len(text)
+        if size > limits.ALWAYS_FITS:  # by now, a few long rows cannot mislead the estimate
+            at_least = max(size, size / share / limits.ESTIMATE_MARGIN)
+            limits.check_memory(file_name, 2 * at_least - size)
+        yield text, share
 
 
 def _memory_needed(archive: zipfile.ZipFile) -> int:
