@@ -27,7 +27,7 @@ from cutline.report.writing.excel import MOST_ROWS
 from cutline.ui.application import running_window
 from cutline.ui.exporting.reporter import Reporter
 
-EVERY_PAGE = "--by", "team", "--over-time", "day", "--choose", "f1", "--split-random", "0.3", "--reveal"
+EVERY_PAGE = "--by", "team", "--over-time", "day", "--choose", "f1", "--split-random", "0.3", "--reveal", "--detailed"
 
 
 def until_written(path: Path) -> tuple[float, float]:
@@ -63,7 +63,8 @@ def time_reports(rows: int, folder: Path) -> None:
     with running_window() as window:
         window.open_directly(Source(rich.file()), Roles())
         settle(window)
-        window.workspace.store.set_options("choosing pages", ReportPlan(pages=tuple(topic.key for topic in topics())))
+        plan = ReportPlan(pages=tuple(topic.key for topic in topics()), detailed=True)
+        window.workspace.store.set_options("choosing pages", plan)
         for ending in FORMATS:
             window.workspace.findChild(Reporter).write(path := folder / f"window.{ending}")
             print("window, every page, {}: {:.1f} s, longest freeze {:.0f} ms".format(ending, *until_written(path)))
