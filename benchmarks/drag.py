@@ -12,8 +12,10 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication, QTabBar, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QTabBar, QWidget
 
+from cutline.analysis import edits
+from cutline.analysis.columns import Grouping, ValueFilter
 from cutline.cli.file_options import source_and_roles
 from cutline.cli.options import new_parser, snapshot_for
 from cutline.ui.application import running_window
@@ -107,10 +109,28 @@ def time_page(window: MainWindow, page: QWidget) -> dict:
     return {"drawn_s": round(drawn, 2), "ready_s": round(ready, 2), "freeze_ms": round(freeze), "drag_ms": steps}
 
 
+def time_actions(window: MainWindow) -> Iterator[tuple[str, tuple[float, float]]]:
+    """Each with the seconds until all that follows from it is worked out, and the longest freeze."""
+    store, search = window.workspace.store, window.workspace.pages["overview"].ranked_list.search
+    search.setText(str(store.snapshot.study.dataset.rows - 1))
+    actions = {
+        "Find an id": search.returnPressed.emit,
+        "Filter to one of twelve values": lambda: store.rescope("", filters=(ValueFilter("team", ("3",)),)),
+        "Remove the filter": lambda: store.rescope("", filters=()),
+        "Flip a row's outcome": lambda: store.rescope("", edits=edits.flipped(store.snapshot, 0)),
+        "Take the cut per day": lambda: store.rescope("", edits=(), per=Grouping("day", "day")),
+    }
+    for name, act in actions.items():
+        act()
+        yield name, settle(window)
+
+
 def main() -> None:
     parser = new_parser("drag.py", __doc__)
     parser.add_argument("file")
     parser.add_argument("--page", action="append")
+    parser.add_argument("--bands", action="store_true", help="shade the likely range of the curves")
+    parser.add_argument("--actions", action="store_true", help="also time a search, a pretended row and a filter")
     options, results = parser.parse_args(), {}
     with running_window() as window:
         window.showNormal()
@@ -118,9 +138,14 @@ def main() -> None:
         window.windowTitleChanged.connect(lambda title: title != "Cutline" and print(title, flush=True))
         window.open_directly(*source_and_roles(options), partial(snapshot_for, options))
         results["opening"] = dict(zip(("ready_s", "freeze_ms"), settle(window), strict=True))
+        if options.bands:
+            window.findChild(QCheckBox).click()
+        if options.actions:
+            results["actions"] = dict(time_actions(window))
         for key in options.page or ():
             page = window.workspace.show_page(key)
             results[key] = time_page(window, page)
+        window.close_file()  # or it would ask about saving
         QTimer.singleShot(0, QApplication.quit)
     print(json.dumps(results))
 

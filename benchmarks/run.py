@@ -34,6 +34,7 @@ ODD = [
     Shape(10 * M, suffix="parquet"),
     Shape(M // 5, suffix="xlsx"),
 ]
+DATED = Shape(10 * M, scores=2, unknown=0.1, lists=1000)
 PAGES = "overview", "why", "compare", "calibration", "groups", "over_time", "outcomes", "choose"
 SCRIPTS = "reading", "report", "resampling", "coverage"
 Row = dict[str, object]
@@ -167,11 +168,16 @@ def drags() -> Iterator[Row]:
 
 
 def pages() -> Iterator[Row]:
-    """Each page at 10 million rows with two scores and 1,000 days"""
-    for name, options in {"one list": (), "top k per day": ("--per", "day", "--per-period", "day")}.items():
-        shape = Shape(10 * M, scores=2, unknown=0.1, lists=1000)
-        _, details = window(shape, *options, *(f"--page={key}" for key in PAGES))
-        for key in PAGES:
+    """Each page at 10 million rows"""
+    for name, shape, keys, *options in (
+        ("one list", DATED, PAGES),
+        ("top k per day", DATED, PAGES, "--per", "day", "--per-period", "day"),
+        ("with bands", DATED, ["overview"], "--bands"),
+        ("eight scores", Shape(10 * M, scores=8), ["compare"]),
+        ("five classes", Shape(10 * M, classes=5), ["classes"], "--positive", "0", "--one-vs-rest", "--score", "p_0"),
+    ):
+        _, details = window(shape, *options, *(f"--page={key}" for key in keys))
+        for key in keys:
             yield {
                 "Page": f"{key}, {name}",
                 "Drawn, s": details[key]["drawn_s"],
@@ -179,6 +185,12 @@ def pages() -> Iterator[Row]:
                 "Longest freeze, ms": round(details[key]["freeze_ms"]),
                 "Slowest drag, ms": max(details[key]["drag_ms"].values()),
             }
+
+
+def actions() -> Iterator[Row]:
+    """Other work on the Overview at 10 million rows"""
+    for name, (seconds, freeze) in window(DATED, "--actions")[1]["actions"].items():
+        yield {"Action": name, "Seconds": seconds, "Longest freeze, ms": round(freeze)}
 
 
 def largest() -> Iterator[Row]:
@@ -212,7 +224,7 @@ def print_table(table: Callable[[], Iterator[Row]]) -> None:
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (opening, summary, drags, pages, largest, fifty, arrays)}
+    tables = {table.__name__: table for table in (opening, summary, drags, pages, actions, largest, fifty, arrays)}
     compileall.compile_dir(HERE.parent / "app", quiet=1)  # as in any installed copy
     for name in sys.argv[1:] or [*tables, *SCRIPTS]:
         if name in tables:

@@ -26,6 +26,8 @@ class Shape:
     unknown: float = 0.0
     lists: int = 0
     """Adds a `day` column with this many days, and a `team` column with twelve values."""
+    classes: int = 0
+    """Makes the outcome one of so many classes, with a score column for each."""
     extra_columns: int = 0
     long_ids: bool = False
     suffix: str = "csv"
@@ -42,6 +44,11 @@ class Shape:
         for number in range(self.scores):
             score = 1 / (1 + np.exp(2 - random.normal(size=self.rows) - (2 - number / 8) * outcome))
             columns[f"score{number or ''}"] = score if self.decimals is None else score.round(self.decimals)
+        if self.classes:
+            truth = random.integers(0, self.classes, self.rows, dtype=np.int8)
+            columns = {"id": columns["id"], "outcome": truth}
+            for number in range(self.classes):
+                columns[f"p_{number}"] = 1 / (1 + np.exp(2 - random.normal(size=self.rows) - 2 * (truth == number)))
         if self.weights:
             columns["weight"] = random.uniform(1, 20, self.rows).round(2)
         if self.lists:
