@@ -85,7 +85,7 @@ _MEANINGS = {
         "while the top of the list is poor."
     ),
     "ROC curve": "Recall against the false-alarm rate at every cut. It does not change with the base rate.",
-    "Row account": "Which rows of the file were read, used or left out, and why.",
+    "Rows used; row account": "Which rows of the file were read, used or left out, and why.",
     "Sampling weight": "Says how many cases a row stands for. As evidence, it is still one row.",
     "Score": "The model's number for a case. Higher means more likely positive, unless you say otherwise.",
     "Selection bias": "Outcomes exist only for the cases that someone chose, so the figures describe only those.",

@@ -66,7 +66,7 @@ class Menus(QObject):
         self.export = self._on_workspace(menu, "&Export…", self._offer_exports, "Ctrl+E")
         menu.addSeparator()
         self.change_columns = self._on_store(menu, "Co&lumns…", lambda _: reopener.change_columns(), "Ctrl+L")
-        self.account = self._on_store(menu, "Ro&w account…", self._show_account, "Ctrl+I")
+        self.account = self._on_store(menu, "Ro&ws used…", self._show_account, "Ctrl+I")
         menu.addSeparator()
         self._on_store(menu, "&Close", lambda _: document.leave(window.close_file), "Ctrl+W")
         _add(menu, "&Quit", self._window.close, "Ctrl+Q")

@@ -14,7 +14,7 @@ from cutline.data import Dataset, Roles, Source, load, pasted_source
 from cutline.data.progress import Progress
 from cutline.data.refusal import Question, Refusal
 from cutline.ui import preferences
-from cutline.ui.widgets.dialogs import file_chooser, show_dialog
+from cutline.ui.widgets.dialogs import DATA_TYPES, file_chooser, show_dialog
 from cutline.ui.work import Work
 
 Prepare = Callable[[Dataset], Snapshot]
@@ -22,8 +22,6 @@ Prepare = Callable[[Dataset], Snapshot]
 
 Arrived = Callable[[Snapshot], object]
 """Runs once the file is in the window."""
-
-DATA_TYPES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xls *.ods *.parquet"
 
 
 def nothing_more(_: Snapshot) -> None:

@@ -16,13 +16,14 @@ from cutline.ui.help import start_tour, tour_was_seen
 from cutline.ui.jobs import Jobs
 from cutline.ui.menus import Menus
 from cutline.ui.navigation import OVERVIEW
-from cutline.ui.opening import DATA_TYPES, Opener, Prepare
+from cutline.ui.opening import Opener, Prepare
 from cutline.ui.samples import SAMPLES
 from cutline.ui.saving.autosave import usual_folder
 from cutline.ui.saving.document import Document
 from cutline.ui.saving.reopening import Reopener
 from cutline.ui.start import StartScreen
 from cutline.ui.store import Store
+from cutline.ui.widgets.dialogs import DATA_TYPES
 from cutline.ui.work import Work
 from cutline.ui.workspace import Workspace
 from cutline_resources import HIRING_SAMPLE

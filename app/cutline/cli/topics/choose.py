@@ -41,7 +41,7 @@ def apply(options: Namespace, snapshot: Snapshot) -> Settings:
     if split := _split(options, snapshot.study.dataset):
         snapshot = Snapshot(snapshot.study, record.holding_back(snapshot, split))
     chosen = _choosing(options, snapshot)
-    snapshot = Snapshot(snapshot.study, snapshot.settings.having(chosen))
+    snapshot = snapshot.having(chosen)
     if (options.reveal or options.recalibrate) and not parts(snapshot):
         raise Refusal("No rows are held back for testing.", option_hint=SPLIT_HINT)
     if options.choose:

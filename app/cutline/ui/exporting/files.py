@@ -7,7 +7,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cutline.analysis.saving import is_sample
@@ -16,6 +16,7 @@ from cutline.data import Progress, Source
 from cutline.report.writing import Sheet, write_sheet
 from cutline.ui.exporting.notice import Notice
 from cutline.ui.store import Store
+from cutline.ui.widgets.dialogs import show_dialog
 from cutline.ui.work import Work
 
 Result = TypeVar("Result")
@@ -70,8 +71,7 @@ def ask_for_file(
         chosen(path)
 
     dialog.fileSelected.connect(accept)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
+    show_dialog(dialog)
     return dialog
 
 

@@ -4,7 +4,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 
 from cutline.analysis.report_plan import ReportPlan
 from cutline.analysis.topics import topics
@@ -12,6 +12,7 @@ from cutline.report.document import FORMATS, Report
 from cutline.ui.exporting.files import ask_for_file, on_worker, suggested_path, unused, write_file
 from cutline.ui.exporting.notice import Notice
 from cutline.ui.exporting.steps import Stepper
+from cutline.ui.widgets.dialogs import show_dialog
 from cutline.ui.workspace import Workspace
 
 
@@ -26,8 +27,7 @@ class Reporter(QObject):
 
         dialog = ReportDialog(self._store, self._pages(), self._workspace)
         dialog.chosen.connect(self._ask_where)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()
+        show_dialog(dialog)
 
     def _pages(self) -> set[str]:
         """Those chosen before, and those used since."""

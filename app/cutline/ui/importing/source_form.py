@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtCore import Signal
 
 from cutline.data import Preview, Source
 from cutline.data.source import DECIMAL_MARKS, FOR_OUTCOMES_FILE, SEPARATORS
 from cutline.data.wording import shortened
 from cutline.ui.importing.controls import Choice, Form, as_options, button
+from cutline.ui.widgets.dialogs import DATA_TYPES, file_chooser, show_dialog
 from cutline.ui.widgets.text import literal
 
 ENCODINGS = {
@@ -93,8 +93,8 @@ class SourceForm(Form):
         if self._source.outcomes_file:
             self.changed.emit(self._source.with_outcomes_file(None))
             return
-        chooser = QFileDialog(self, "The file that holds the outcomes", str(self._source.path.parent))
-        chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chooser.fileSelected.connect(lambda name: self.changed.emit(self._source.with_outcomes_file(Path(name))))
-        chooser.open()
+        title, folder = "The file that holds the outcomes", self._source.path.parent
+        show_dialog(file_chooser(self, title, folder, f"Tables ({DATA_TYPES})", self._add_outcomes_file))
+
+    def _add_outcomes_file(self, path: Path) -> None:
+        self.changed.emit(self._source.with_outcomes_file(path))

@@ -44,7 +44,7 @@ def section(snapshot: Snapshot) -> Section:
     charts = coverage_chart(whole), bounds_chart(whole, estimates and estimates.audited.audit)
     if estimates:
         notes = (*audit_notes(snapshot, estimates), *remarks)
-        tables = differences, estimates_table(snapshot, estimates)
+        tables = estimates_table(snapshot, estimates), differences
         return Section(audit_answer(snapshot, estimates), notes, _figures(snapshot, whole), charts, tables)
     plan = plan_of(snapshot)
     answer = f"{_coverage(snapshot)}, and the figures describe only those."
