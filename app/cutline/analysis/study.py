@@ -13,7 +13,21 @@ from cutline.analysis.slow import report_progress
 from cutline.analysis.words import Words, score_label
 from cutline.data import Dataset
 from cutline.data.refusal import Refusal
-from cutline.metrics import NO_OUTCOME, Areas, Confusion, Curve, Cut, Lists, Place, Ranking, Reliability, outline, place
+from cutline.metrics import (
+    NO_OUTCOME,
+    Areas,
+    Confusion,
+    Curve,
+    Cut,
+    Lists,
+    Place,
+    Ranking,
+    Reliability,
+    Top,
+    intervals,
+    outline,
+    place,
+)
 from cutline.metrics.arrays import Flags, Floats, Ints, index_type
 
 Column = TypeVar("Column", bound=NDArray[Any])
@@ -38,6 +52,8 @@ class Scored:
         self.name, self.ranking, self.lists = name, ranking, lists
         self.areas = Areas(ranking)
         self.reliability = Reliability(ranking, score_maximum)
+        self.sketch = lru_cache(2)(lambda detail: outline(ranking, detail=detail))
+        """The outline with fewer points, for a chart of many curves."""
         self._place = lru_cache(PLACES_KEPT)(lists.place if lists else partial(place, ranking))
 
     @cached_property
@@ -47,6 +63,11 @@ class Scored:
     def place(self, cut: Cut, negative_weight: float = 1.0) -> Place:
         """Where a cut falls; in each list, when it is taken per list."""
         return self._place(cut, negative_weight)
+
+    def prepare(self) -> None:
+        """Build the indexes that the first frame would otherwise wait for."""
+        _ = self.outline
+        intervals.precision_interval(self.ranking, place(self.ranking, Top(1)))
 
     def matrix(self, cut: Cut, negative_weight: float) -> Confusion:
         return self.place(cut, negative_weight).confusion(negative_weight)
@@ -83,11 +104,13 @@ class Study:
         self.labels = self.in_scope(labels)
         self.weights = None if dataset.weights is None else self.in_scope(dataset.weights)
         self.scores = {name: self.in_scope(self._edited(values, name)) for name, values in dataset.scores.items()}
+        self._score_labels = {name: score_label(name, self.scores) for name in self.scores}
         self.lists = self.groups(scope.per) if scope.per else None
         self.scored: dict[str, Scored] = {}
         for name in self.scores:
             report_progress("Ranking the rows", len(self.scored) / len(self.scores))
             self.scored[name] = Scored(name, self.rank(name), scope.maximum_of(name), self._ranked_lists(name))
+            self.scored[name].prepare()
         if not any(scored.ranking.rows for scored in self.scored.values()):
             wanted = " and ".join(map(str, scope.filters))
             raise Refusal(f"No row with a score has {wanted}." if wanted else "No row is left that has a score.")
@@ -124,7 +147,7 @@ class Study:
         )
 
     def label(self, score: str) -> str:
-        return score_label(score, self.scores)
+        return self._score_labels[score]
 
     def row_counts(self, score: str) -> RowCounts:
         ranking = self.scored[score].ranking

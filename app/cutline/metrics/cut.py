@@ -63,11 +63,14 @@ class Place:
         """The matrix at this place; for several lists, their total."""
         scale = np.array([[1.0], [negative_weight], [1.0], [1.0]])
         tallies = self.before, self.through, self.flagged, self.whole
-        before, through, flagged, whole = (np.reshape(tally, (4, -1)) * scale for tally in tallies)
+        before, through, flagged, whole = np.array(tallies).reshape(4, 4, -1) * scale
         tp, fp, unknown, rows = flagged.sum(axis=1).tolist()
         fn, tn, unknown_below, _ = np.maximum(whole - flagged, 0).sum(axis=1).tolist()
         block = (through - before)[:3]
-        mixed = np.less(self.share, 1) & (np.count_nonzero(block, axis=0) > 1)
+        mixed = np.less(self.share, 1) & ((block > 0).sum(axis=0) > 1)
+        if not mixed.any():
+            certain = Flagged(tp, fp, unknown)
+            return Confusion(tp, fp, fn, tn, unknown, unknown_below, rows, worst=certain, best=certain)
 
         def taking(*classes_in_order: int) -> Flagged:
             result, room = before[:3].copy(), self.share * block.sum(axis=0)

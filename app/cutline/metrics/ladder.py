@@ -1,5 +1,6 @@
 """The rows of one class, best first."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,13 +27,23 @@ class Ladder:
             keys = _select(members, scores) * sign
             order = stable_order(keys)
             self.keys, self.weights = keys[order], _select(members, weights)[order]
-            self._cumulative = np.concatenate([[0.0], np.cumsum(self.weights)])
+            self._cumulative = _running_sum(np.positive, self.weights)
         self.rows = len(self.keys)
         self.total = float(self.cases(self.rows))
 
     def cases(self, rows: Ints | int) -> Floats:
         """How many cases the best `rows` rows stand for."""
         return np.asarray(rows, dtype=np.float64) if self._cumulative is None else np.asarray(self._cumulative[rows])
+
+    def squares(self, cases: Floats | float) -> Floats:
+        """The sum of the squared weights of the best `cases`. The first call visits every row."""
+        if self._cumulative is None:
+            return np.asarray(cases, dtype=np.float64)
+        return np.asarray(np.interp(cases, self._cumulative, self._cumulative_squares))
+
+    @cached_property
+    def _cumulative_squares(self) -> Floats:
+        return _running_sum(np.square, self.weights)
 
     def rows_before(self, keys: Floats | float) -> Ints:
         """How many rows rank strictly better than each key."""
@@ -50,6 +61,13 @@ class Ladder:
     def weighted_sum(self, values: Floats, start: int = 0) -> float:
         """The sum over cases of `values`, which belong to the rows from `start` on."""
         return float((values if self.weights is None else values * self.weights[start : start + len(values)]).sum())
+
+
+def _running_sum(of: np.ufunc, weights: Any) -> Floats:
+    """From 0, with no second array as long as the list."""
+    sums = np.zeros(len(weights) + 1)
+    of(weights, out=sums[1:])
+    return np.cumsum(sums, out=sums)
 
 
 def _select(members: Flags, values: Floats) -> Floats:

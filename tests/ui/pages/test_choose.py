@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 from cutline.analysis.columns import Grouping, ValueFilter
 from cutline.analysis.saving.analysis import Analysis, fingerprints
@@ -11,7 +12,7 @@ from cutline.analysis.saving.file import written
 from cutline.analysis.topics.choose import TOPIC, search
 from cutline.analysis.topics.choose.goals import NAMES
 from cutline.metrics import Threshold, Top
-from cutline_resources import EIGHT_ROW_SAMPLE
+from cutline_resources import EIGHT_ROW_SAMPLE, HIRING_SAMPLE
 
 DEVELOPMENT, TEST = "1101001000", "1010010000"
 SPLIT_FILE = "passed,score,split,office\n" + "".join(
@@ -259,3 +260,15 @@ def test_odd_files_get_an_answer_at_every_step(app, rows, scope):
     for method in "a smooth curve (logistic)", "steps (isotonic)":
         app.choose(page.recalibration.choice, method)
         assert page.refusal or "test rows" in page.answer.text()
+
+
+def test_axes_stand_still_within_a_drag_and_then_catch_up(app):
+    plot, slider = app.open(HIRING_SAMPLE).page("choose").charts[0].plot, app.workspace.weight.slider
+    before, middle = plot.chart.x.range, slider.height() // 2
+    QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPoint(slider.width() - 20, middle))
+    assert app.store.snapshot.weight > 100
+    assert plot.chart.x.range == before
+    QTest.mouseRelease(slider, Qt.MouseButton.LeftButton)
+    app.qtbot.waitUntil(
+        lambda: plot.chart.x.range[1] >= app.store.snapshot.scored.ranking.size(app.store.snapshot.weight)
+    )

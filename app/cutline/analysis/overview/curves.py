@@ -48,7 +48,7 @@ def roc_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
         marks.append(Line(ghost.false_positive_rate, ghost.recall, ink=Ink.GHOST, name=FILE_ITSELF))
     if _has_band(snapshot):
         marks.append(Band(points.false_positive_rate, *recall_band(points, snapshot.scored.outline), name=LIKELY))
-    line = Line(points.false_positive_rate, points.recall, describe=describe_cuts(snapshot, points))
+    line = roc_line(snapshot, points)
     return Chart(
         "ROC curve",
         FALSE_ALARM_AXIS,
@@ -82,7 +82,7 @@ def precision_recall_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOL
         marks.append(
             Band(points.recall, *precision_band(points, snapshot.scored.outline, snapshot.weight), name=LIKELY)
         )
-    line = Line(points.recall, drawn_precision(points, snapshot.weight), describe=describe_cuts(snapshot, points))
+    line = precision_recall_line(snapshot, points)
     return Chart(
         "Precision–recall curve",
         RECALL_AXIS,
@@ -96,6 +96,14 @@ def precision_recall_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOL
         top=(_top_range(matrix.recall, snapshot.scored.ranking.positives.rows), WHOLE),
         zoomed=partial(precision_recall_chart, snapshot),
     )
+
+
+def roc_line(snapshot: Snapshot, points: Curve) -> Line:
+    return Line(points.false_positive_rate, points.recall, describe=describe_cuts(snapshot, points))
+
+
+def precision_recall_line(snapshot: Snapshot, points: Curve) -> Line:
+    return Line(points.recall, drawn_precision(points, snapshot.weight), describe=describe_cuts(snapshot, points))
 
 
 def drawn_precision(points: Curve, negative_weight: float) -> Floats:

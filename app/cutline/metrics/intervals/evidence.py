@@ -1,15 +1,12 @@
 """How many real observations stand behind some cases."""
 
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from cutline.metrics.arrays import Floats
 from cutline.metrics.ladder import Ladder
 from cutline.metrics.ranking import Ranking
-
-_running_sums: WeakKeyDictionary[Ladder, tuple[Floats, Floats]] = WeakKeyDictionary()
 
 
 class Evidence(NamedTuple):
@@ -42,11 +39,7 @@ def observed(ranking: Ranking, ladder: Ladder) -> float:
 
 def squares(ranking: Ranking, ladder: Ladder, cases: Floats | float) -> Floats:
     """The variance of a count of the best `cases` of a class: the sum of their rows' squared sampling weights."""
-    if ladder.weights is None or ranking.counted:
-        return np.asarray(cases, dtype=np.float64)
-    if ladder not in _running_sums:
-        _running_sums[ladder] = ladder.cases(np.arange(ladder.rows + 1)), np.append(0.0, np.cumsum(ladder.weights**2))
-    return np.asarray(np.interp(cases, *_running_sums[ladder]))
+    return np.asarray(cases, dtype=np.float64) if ranking.counted else ladder.squares(cases)
 
 
 def evidence(ranking: Ranking, ladder: Ladder, stop: Floats | float, start: Floats | float = 0.0) -> Evidence:

@@ -66,7 +66,10 @@ class Resamples:
 
 
 def _area(gains: Floats, tp: Floats, fp: Floats) -> Floats:
-    return np.asarray((gains * tp / (tp + fp + np.finfo(np.float64).tiny)).sum(axis=0))
+    precision = tp + fp
+    precision += np.finfo(np.float64).tiny
+    np.divide(tp, precision, out=precision)
+    return np.asarray(np.einsum("i...,i...->...", gains, precision))
 
 
 def _knots(ranking: Ranking, count: int) -> Floats:

@@ -21,6 +21,10 @@ def unscaled(axis: Axis, value: float) -> float:
     return 10**value if axis.log else value
 
 
+def _within_reach(pixels: Floats) -> Floats:
+    return np.asarray(np.minimum(np.maximum(pixels, -FAR), FAR))  # quicker than `clip` on so few
+
+
 @dataclass(frozen=True)
 class Frame:
     x: Axis
@@ -31,11 +35,11 @@ class Frame:
 
     def across(self, values: Floats | float) -> Floats:
         low, high = self.view[0]
-        return np.asarray(np.clip((scaled(self.x, values) - low) / (high - low) * self.area.width(), -FAR, FAR))
+        return _within_reach((scaled(self.x, values) - low) / (high - low) * self.area.width())
 
     def down(self, values: Floats | float) -> Floats:
         low, high = self.view[1]
-        return np.asarray(np.clip((high - scaled(self.y, values)) / (high - low) * self.area.height(), -FAR, FAR))
+        return _within_reach((high - scaled(self.y, values)) / (high - low) * self.area.height())
 
     def x_at(self, point: QPointF) -> float:
         low, high = self.view[0]

@@ -1,15 +1,18 @@
 """A plot that answers the mouse and the keys."""
 
+from dataclasses import replace
+
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from cutline.analysis.charts import Range
+from cutline.analysis.charts import Chart, Range
 from cutline.ui.plots.layers import REACH, marker_spot, readout_at
-from cutline.ui.plots.plot import BLANK, Plot
+from cutline.ui.plots.plot import BLANK, Plot, is_alike
 from cutline.ui.store import Store
 from cutline.ui.widgets.inputs import RIGHT_IS_MORE, step_by_key
 
+PAUSE_MS = 150
 ZOOM_KEYS = {Qt.Key.Key_Plus: 0.5, Qt.Key.Key_Equal: 0.5, Qt.Key.Key_Minus: 2.0}
 
 
@@ -27,6 +30,17 @@ class InteractivePlot(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(180, 110)
         store.reranked.connect(self._let_go)
+        self._latest, self._pause = BLANK, QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._pause.timeout.connect(self._rescale)
+
+    def show_chart(self, chart: Chart) -> None:
+        """Within a drag the axes wait for a pause: the marks are then seen to move, and axes are slow to draw."""
+        x, y, self._latest = self.chart.x, self.chart.y, chart
+        is_rescaled = (chart.x, chart.y) != (x, y) and is_alike(chart.x, x) and is_alike(chart.y, y)
+        if is_rescaled and self._store.history.in_gesture and not self.zoom:
+            self._pause.start()
+            chart = replace(chart, x=x, y=y)
+        super().show_chart(chart)
 
     def pixel(self, x: float, y: float) -> QPoint:
         """Where values of the chart lie in the viewport."""
@@ -98,6 +112,9 @@ class InteractivePlot(Plot):
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         step_by_key(event, RIGHT_IS_MORE, self._store, self._store.step_cut)
+
+    def _rescale(self) -> None:
+        super().show_chart(self._latest)
 
     def _let_go(self) -> None:
         if not self.isVisible():

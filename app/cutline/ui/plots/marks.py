@@ -98,7 +98,8 @@ def _paint_line(painter: QPainter, ink: Ink | int, x: Floats, y: Floats, colours
 def _worth_drawing(x: Floats, y: Floats, pixels: float = 1.5) -> np.ndarray:
     """All but the points that share a spot with the one before."""
     seen = np.ones(len(x), dtype=bool)
-    seen[1:-1] = ((np.diff(x // pixels) != 0) | (np.diff(y // pixels) != 0))[:-1]
+    across, down = np.floor(x / pixels), np.floor(y / pixels)
+    seen[1:-1] = (across[1:-1] != across[:-2]) | (down[1:-1] != down[:-2])
     return seen
 
 

@@ -19,6 +19,11 @@ LEGEND_WIDTH = 0.25  # of the plot, roughly
 BLANK = Chart("", Axis(""), Axis(""), ())
 
 
+def is_alike(axis: Axis, other: Axis) -> bool:
+    """Whether they differ at most in their range."""
+    return axis._replace(range=other.range) == other
+
+
 class Plot(pg.GraphicsView):
     def __init__(self, colours: theme.Colours | None = None) -> None:
         """`colours` fixes the look, as for paper; otherwise it follows the window's."""
@@ -63,12 +68,12 @@ class Plot(pg.GraphicsView):
         before, self._whole = self._whole, chart
         self.setAccessibleName(chart.title)
         self.setAccessibleDescription(chart.meaning)
-        relabelled = [now._replace(range=was.range) != was for now, was in ((chart.x, before.x), (chart.y, before.y))]
-        if any(relabelled) or not before.title:
+        relabelled = not (is_alike(chart.x, before.x) and is_alike(chart.y, before.y))
+        if relabelled or not before.title:
             self.chart = chart
             self._restyle()
-        if any(relabelled) or (chart.x, chart.y) != (before.x, before.y):
-            self.zoom_to(None if any(relabelled) else self.zoom)
+        if relabelled or (chart.x, chart.y) != (before.x, before.y):
+            self.zoom_to(None if relabelled else self.zoom)
         else:
             self._refine()
 

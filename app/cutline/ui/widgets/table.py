@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
-from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtWidgets import QFrame, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QTableView
 
 from cutline.analysis.content import Table
 from cutline.analysis.formats import Number
@@ -23,6 +23,7 @@ WIDEST_TEXT = 60  # characters
 
 class TableModel(QAbstractTableModel):
     table = BLANK
+    alignments: Sequence[Qt.AlignmentFlag] = ()
     _rows: dict[int, Sequence[str]]
 
     def show_table(self, table: Table) -> None:
@@ -70,35 +71,16 @@ class TableModel(QAbstractTableModel):
         return self.table.columns[section] if role == Role.DisplayRole else None
 
 
-class CellPainter(QStyledItemDelegate):
-    """One call into Python for a cell, where Qt's own painter makes seven."""
-
-    def __init__(self, view: "TableView") -> None:
-        super().__init__(view)
-        self._contents, self._too_narrow = view.contents, view.refit
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        text, box, palette = self._contents.cell(index.row(), index.column()), option.rect, option.palette
-        if selected := option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(box, palette.highlight())
-        painter.setPen((palette.highlightedText() if selected else palette.text()).color())
-        box = box.adjusted(PAD, 0, -PAD, 0)
-        shown = option.fontMetrics.elidedText(text[:400].replace("\n", " "), Qt.TextElideMode.ElideRight, box.width())
-        if isinstance(text, Number) and shown != text:
-            self._too_narrow.start()
-        painter.drawText(box, self._contents.alignments[index.column()], shown)
-
-
 class TableView(QTableView):
     """Its columns share the spare width, and grow when a number no longer fits."""
 
     def __init__(self) -> None:
         super().__init__()
         self.contents, self._needed = TableModel(self), list[int]()
-        self.refit = QTimer(self, singleShot=True)
-        self.refit.timeout.connect(self._measure)
+        self._refit = QTimer(self, singleShot=True)
+        self._refit.timeout.connect(self._measure)
+        self._widest_digit = self.fontMetrics().horizontalAdvance("%")
         self.setModel(self.contents)
-        self.setItemDelegate(CellPainter(self))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
@@ -124,6 +106,32 @@ class TableView(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """All the cells in one call, where Qt's own painter would call into Python seven times for each."""
+        contents, palette, height = self.contents, self.palette(), self.verticalHeader().defaultSectionSize()
+        first, last = self.rowAt(0), self.rowAt(self.viewport().height() - 1)
+        columns = [
+            (self.columnViewportPosition(at) + PAD, self.columnWidth(at) - 2 * PAD, alignment.value)
+            for at, alignment in enumerate(contents.alignments)
+        ]
+        selected = {index.row() for index in self.selectionModel().selectedRows()}
+        with QPainter(self.viewport()) as painter:
+            for row in range(max(first, 0), contents.rowCount() if last < 0 else last + 1):
+                top = self.rowViewportPosition(row)
+                if row in selected:
+                    painter.fillRect(0, top, self.viewport().width(), height, palette.highlight())
+                painter.setPen((palette.highlightedText() if row in selected else palette.text()).color())
+                for text, (left, room, alignment) in zip(contents.row(row), columns, strict=True):
+                    painter.drawText(left, top, room, height, alignment, self._fitted(text, room))
+
+    def _fitted(self, text: str, room: int) -> str:
+        if isinstance(text, Number) and len(text) * self._widest_digit <= room:
+            return text
+        shown = self.fontMetrics().elidedText(text[:400].replace("\n", " "), Qt.TextElideMode.ElideRight, room)
+        if isinstance(text, Number) and shown != text:
+            self._refit.start()
+        return shown
 
     def _measure(self) -> None:
         table, first = self.contents.table, max(self.rowAt(0), 0)

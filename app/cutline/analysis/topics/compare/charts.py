@@ -1,6 +1,5 @@
 """All the scores on one chart."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -9,32 +8,46 @@ import numpy as np
 from cutline.analysis import cutting
 from cutline.analysis.charts import Axis, Bars, Chart, Describe, Ink, Line, Mark, Marker, Range
 from cutline.analysis.formats import count
-from cutline.analysis.overview.curves import WHOLE, Bands
+from cutline.analysis.overview.curves import (
+    WHOLE,
+    Bands,
+    precision_recall_chart,
+    precision_recall_line,
+    roc_chart,
+    roc_line,
+)
 from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.study import Scored
 from cutline.analysis.topics.compare.leads import Leads
 from cutline.analysis.words import shortened
-from cutline.metrics import Cut, Threshold
+from cutline.metrics import Curve, Cut, Threshold, outline
 
 FLOOR, STRIP = -0.14, 0.05  # the leader has a strip of its own, below 0%
+DETAIL = 200  # shared among the curves, which must all be repainted within a frame
 NAMED = 0.22  # the share of that strip from which a stretch has room for a name
 
 
-def overlaid(
-    chart_of: Callable[[Snapshot, Range, Range], Chart],
-    snapshot: Snapshot,
-    views: list[Snapshot],
-    x: Range = WHOLE,
-    y: Range = WHOLE,
-) -> Chart:
+def overlaid(snapshot: Snapshot, views: list[Snapshot], is_roc: bool, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
     """One of the Overview's curves, with a line for each score. The cut is shown on the present one."""
-    by_name = {view.settings.score: view for view in (*views, snapshot)}
-    charts = {name: chart_of(_without_bands(view), x, y) for name, view in by_name.items()}
-    own = charts[snapshot.settings.score]
+    own = (roc_chart if is_roc else precision_recall_chart)(_without_bands(snapshot), x, y)
     marks: list[Mark] = [replace(mark, name="") for mark in own.marks if mark.ink is Ink.CHANCE]
-    for name, chart in charts.items():
-        line, label = chart.marks[-1], snapshot.study.label(name)
+    for view in views:
+        name, detail = view.settings.score, DETAIL // len(views)
+        if name == snapshot.settings.score:
+            line = own.marks[-1]
+        elif is_roc:
+            line = roc_line(view, _points(view.scored, detail, y, x))
+        else:
+            line = precision_recall_line(view, _points(view.scored, detail, x, WHOLE))
+        label = snapshot.study.label(name)
         marks.append(replace(line, ink=ink_of(snapshot, name), name=label, describe=_named(label, line.describe)))
-    return replace(own, marks=tuple(marks), zoomed=partial(overlaid, chart_of, snapshot, views))
+    return replace(own, marks=tuple(marks), zoomed=partial(overlaid, snapshot, views, is_roc))
+
+
+def _points(scored: Scored, detail: int, recall: Range, false_positive_rate: Range) -> Curve:
+    if recall == false_positive_rate == WHOLE:
+        return scored.sketch(detail)
+    return outline(scored.ranking, recall, false_positive_rate, detail)
 
 
 def leads_chart(snapshot: Snapshot, views: list[Snapshot], leads: Leads | None) -> Chart:

@@ -7,7 +7,6 @@ from cutline.analysis import cutting
 from cutline.analysis.charts import Chart
 from cutline.analysis.content import Section, Table
 from cutline.analysis.formats import count, plural
-from cutline.analysis.overview.curves import precision_recall_chart, roc_chart
 from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.compare.charts import leads_chart, overlaid
@@ -47,7 +46,7 @@ def section(snapshot: Snapshot, parts: tuple[Part, ...] = ("leads", "curves")) -
         charts.append(leads_chart(shared, views, leads))
         said.append(where_each_leads(duel, leads, places) if leads else "")
     if "curves" in parts:
-        charts += [overlaid(chart_of, shared, views) for chart_of in (roc_chart, precision_recall_chart)]
+        charts += [overlaid(shared, views, is_roc) for is_roc in (True, False)]
     if charts:
         tables.append(figures_table(views))
     if "picks" in parts:

@@ -17,7 +17,7 @@ class Search(Entry):
     """Enter goes to the first match, and again to the next."""
 
     def __init__(self, store: Store, table: RankedTable) -> None:
-        super().__init__(placeholderText="Find an id", clearButtonEnabled=True)
+        super().__init__(placeholderText="Find an id")
         self._store, self._table, self._searched = store, table, ""
         self.setAccessibleName("Find an id")
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 16))
