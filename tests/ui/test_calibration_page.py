@@ -31,7 +31,7 @@ def test_sliders_wreck_calibration_while_auc_stands_still(app):
     assert (page.answer.text(), values(page)) == (sound, ["1.00", "0.00", "0.800"])
 
     app.slide(page.stretch.slider, 0.6, 0.75)
-    assert page.answer.text().startswith("What-if: Scores promise too")
+    assert page.answer.text().startswith("What-if: Scores are too")
     assert values(page) == ["0.50", "0.00", "0.800"]
     assert dots(page) == pytest.approx(np.array([[1 / 17, 16 / 17], [0.2, 0.8]]))
     assert all("what-if" in card.plot.chart.title for card in page.charts)

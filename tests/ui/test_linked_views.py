@@ -338,3 +338,11 @@ def test_one_click_asks_what_if_the_positives_were_ten_times_rarer(eight):
     assert not line.rarer.isVisible()
     eight.click(eight.workspace.weight.reset)
     assert line.rarer.isVisible()
+
+
+def test_the_what_if_is_also_given_at_the_files_own_size(eight):
+    """With each negative five times, 32 cases run 5 no, yes, 10 no, yes. A top 2 of 8 reaches as far as their top 8."""
+    eight.type(eight.workspace.weight.multiplier, "5")
+    assert eight.store.snapshot.matrix.tp == 0
+    said = "This imagines 32 cases. Your top 2 would find about 0.2 in a list of 8 such cases."
+    assert eight.overview.headline.notes.text().startswith(said)

@@ -60,9 +60,9 @@ def test_the_cut_is_dragged_on_every_chart_that_shows_it(eight, name, card, x, y
     assert eight.store.settings.cut == Top(5)
 
 
-def test_setting_easy_cases_aside_is_a_what_if_that_can_be_undone(eight):
+def test_setting_easy_cases_aside_can_be_undone(eight):
     page = view(eight, "Easy cases")
-    assert page.answer.text().startswith("What-if: with the easiest 50% set aside, AUC goes from 0.667 to 0.333.")
+    assert page.answer.text().startswith("With the easiest 50% set aside, AUC goes from 0.667 to 0.333.")
     hard = marks(page.charts[0], Band)[1]
     assert np.trapezoid(hard.high, hard.x) == pytest.approx(0.5 / 3)
     eight.slide(page.slider, 0.9, 1)
@@ -107,4 +107,6 @@ def test_it_names_the_group_that_gives_the_false_alarms(app):
     ]
     page = app.open("\n".join(["region,passed,score", *rows])).page("why")
     app.type(app.workspace.cut.box, "30")
-    assert "Of your 30 false alarms, 30 are in “east”, which has 38% of the cases" in page.notes.text()
+    source = "All your 30 false alarms are in “east”, which has 38% of the cases."
+    assert page.notes.text().startswith(source)
+    assert app.page("groups").answer.text() == source

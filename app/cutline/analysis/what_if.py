@@ -2,10 +2,14 @@
 
 import math
 
-from cutline.analysis.formats import measure, percent, plural, times
+from cutline.analysis import cutting
+from cutline.analysis.formats import count, measure, percent, plural, roughly, times
 from cutline.analysis.settings import WEIGHT_LIMITS
+from cutline.analysis.slow import if_ready, slow
 from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.study import Scored
 from cutline.data.refusal import Refusal
+from cutline.metrics import Top
 
 
 def weight_for_ten_times_rarer(snapshot: Snapshot) -> float | None:
@@ -20,6 +24,26 @@ def weight_for_base_rate(snapshot: Snapshot, base_rate: float) -> float:
     if weight is None or not WEIGHT_LIMITS[0] <= weight <= WEIGHT_LIMITS[1]:
         raise Refusal("A base rate must be above 0% and below 100%, and not within a hair of either.")
     return 1.0 if math.isclose(weight, 1, rel_tol=1e-12) else weight
+
+
+def volume_note(snapshot: Snapshot) -> str:
+    """Repeating the negatives lengthens the list, so a top k then has more to choose from than it would in real use."""
+    scored, cut, weight = snapshot.scored, snapshot.settings.cut, snapshot.weight
+    if weight == 1 or not isinstance(cut, Top) or not snapshot.matrix.size:
+        return ""
+    note = f"This imagines {plural(scored.ranking.size(weight), 'case')}."
+    if (found := if_ready(lambda: _found_at_own_volume(scored, cut, weight))) is None:
+        return note
+    return (
+        f"{note} Your {cutting.name(snapshot)} would find about {roughly(found)} in a list of "
+        f"{count(scored.ranking.size())} such cases."
+    )
+
+
+@slow("Scaling the what-if to the file's size")
+def _found_at_own_volume(scored: Scored, cut: Top, weight: float) -> float:
+    growth = scored.ranking.size(weight) / scored.ranking.size()
+    return scored.matrix(Top(cut.value * growth), weight).tp / growth
 
 
 def what_if(snapshot: Snapshot) -> str:

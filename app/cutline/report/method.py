@@ -49,7 +49,7 @@ def _data(snapshot: Snapshot) -> Iterator[Fact]:
     yield "SHA-256", sha256.data
     yield (
         "Rows",
-        " ".join([account.headline, "Of these:" * bool(account.entries), *map(_counted, account.entries)]).strip(),
+        " ".join([account.headline, "In detail:" * bool(account.entries), *map(_counted, account.entries)]).strip(),
     )
     if account.join:
         yield "Outcomes file", account.join.file

@@ -25,7 +25,7 @@ class Sample:
 
 
 SAMPLES: dict[Path, Sample] = {
-    HIRING_SAMPLE: Sample("Hiring (simulated)", "Start here. It looks excellent (AUC 0.96), yet has a poor top 50."),
+    HIRING_SAMPLE: Sample("Hiring (simulated)", "Start here. A fine grade (AUC 0.96), but a poor top 50."),
     EIGHT_ROW_SAMPLE: Sample("Eight rows", "Small enough to check every number by hand."),
     FRAUD_SAMPLE: Sample(
         "Fraud alerts (simulated)",

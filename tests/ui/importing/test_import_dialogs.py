@@ -160,7 +160,7 @@ def test_columns_of_numbers_are_offered_where_none_looks_like_a_score(importing)
 
 def test_some_outcomes_are_set_aside_and_the_rest_are_negative(importing, qtbot):
     user = importing("passed,score\nyes,.9\nno,.8\nwithdrew,.7\npending,.6\n")
-    user.click("All other values are negative")
+    user.click("Every other value counts as a “no”")
     menu = user.control("Not known yet").menu()
     menu.show()
     qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[-1]).center())

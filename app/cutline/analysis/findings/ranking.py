@@ -7,7 +7,9 @@ import numpy as np
 from cutline.analysis import cutting, uncertainty
 from cutline.analysis.content import Finding
 from cutline.analysis.formats import count, measure, percent, plural, span
+from cutline.analysis.slow import if_ready
 from cutline.analysis.snapshot import Snapshot
+from cutline.analysis.topics.groups.alarms import false_alarms_note
 from cutline.metrics.intervals.evidence import observed
 
 STRONG_AUC = 0.85
@@ -43,10 +45,11 @@ def strong_auc_weak_top(snapshot: Snapshot) -> list[Finding]:
     if at_most >= max(VERY_WEAK * possible, min(WEAK * possible, SHORT_OF_USUAL * usual)):
         return []
     picked = f"{count(known)} with an outcome" if matrix.no_outcome else count(known)
-    text = (
-        f"Only {count(matrix.tp)} of {picked} {snapshot.words.did(matrix.tp)}, though ROC AUC is {measure(auc)}: AUC "
-        f"rewards ranking the many easy cases low, which does not help your {cutting.name(snapshot)}."
+    found = f"Only {count(matrix.tp)}" if matrix.tp else "None"
+    cause = if_ready(lambda: false_alarms_note(snapshot)) or (
+        f"AUC rewards ranking the many easy cases low, which does not help your {cutting.name(snapshot)}."
     )
+    text = f"{found} of {picked} {snapshot.words.did(matrix.tp)}, though ROC AUC is {measure(auc)}. {cause}"
     return [Finding("strong_auc_weak_top", text, "why")]
 
 

@@ -11,6 +11,7 @@ from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.groups.spread import spread_note
 from cutline.analysis.topics.outcomes.estimates import audit_answer, estimates_of
 from cutline.analysis.uncertainty import likely
+from cutline.analysis.what_if import volume_note
 from cutline.data import Refusal
 from cutline.metrics import Threshold, Top
 from cutline.metrics.arrays import ratios
@@ -55,7 +56,7 @@ def _by_the_audit(snapshot: Snapshot) -> str:
 
 def notes(snapshot: Snapshot) -> tuple[str, ...]:
     """What the headline leaves uncertain."""
-    matrix, said = snapshot.matrix, []
+    matrix, said = snapshot.matrix, [volume_note(snapshot)]
     if count(matrix.worst.tp) != count(matrix.best.tp):
         said.append(
             f"The cut falls among equal scores: depending on which are taken, {count(matrix.worst.tp)} to "
@@ -68,6 +69,6 @@ def notes(snapshot: Snapshot) -> tuple[str, ...]:
     elif matrix.no_outcome:
         said.append(
             f"{count(matrix.no_outcome)} above the cut {agreeing(matrix.no_outcome, 'has', 'have')} no outcome, "
-            f"so the final share lies from {span(matrix.precision_bounds)}."
+            f"so the share could end up at {span(matrix.precision_bounds)}."
         )
     return tuple(filter(None, [*said, spread_note(snapshot)]))

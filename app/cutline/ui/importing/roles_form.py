@@ -35,7 +35,7 @@ class RolesForm(Form):
         self._set_aside = button("Not known yet")
         self._set_aside_menu = QMenu(self._set_aside)
         self._set_aside.setMenu(self._set_aside_menu)
-        self._one_vs_rest = QCheckBox("All other values are negative")
+        self._one_vs_rest = QCheckBox("Every other value counts as a “no”")
         self._one_vs_rest.setAccessibleName(self._one_vs_rest.text())
         self._one_vs_rest.clicked.connect(lambda checked: self._change(one_vs_rest=checked))
         self.place(self._outcome, 0, 0)

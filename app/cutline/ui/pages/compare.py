@@ -20,6 +20,8 @@ HEIGHT = 23  # of the charts and the table together, in rows of the table
 
 
 class Page(ViewsPage):
+    note_lines = 3
+
     def __init__(self, store: Store) -> None:
         self.score = Choice("Score to compare", store.choose_score)
         self.rival = Choice("Score to compare it with", self._set_rival)

@@ -41,11 +41,17 @@ class TableCard(Card):
 class SectionPage(View):
     """Subclasses pass their controls, keep them in step in `draw_controls`, and may choose `places`."""
 
+    note_lines = 2
+
     def __init__(self, store: Store, topic: Topic, *controls: Item, widths: Sequence[int] = ()) -> None:
         """`widths` are those of the figures, where they are not all alike."""
         super().__init__(store)
         self.topic = topic
-        self.answer, self.notes, self.figures = Text(scale=1.4, bold=True), Text(lines=2), Figures(widths=widths)
+        self.answer, self.notes, self.figures = (
+            Text(scale=1.4, bold=True),
+            Text(lines=self.note_lines),
+            Figures(widths=widths),
+        )
         self.notes.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.charts: list[ChartCard] = []
         self.tables: list[TableCard] = []

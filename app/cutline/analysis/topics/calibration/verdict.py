@@ -47,12 +47,12 @@ def not_probabilities(snapshot: Snapshot) -> Section:
 
 
 def sentence(snapshot: Snapshot, tail: Tail, distortion: Distortion) -> str:
-    """Scores promise too much to be probabilities. Of 600 scored 80% or more, 75 passed, against 540 promised."""
+    """Scores are too high to be probabilities. Of 600 scored 80% or more, 75 passed, against 540 promised."""
     certain = snapshot.scored.reliability.certain
     edge = percent(float(distortion.applied(tail.edge, certain)) / certain)
     which = f"scored {edge} or more" if tail.above else f"scored under {edge}"
     cases = f"{count(tail.cases)} {which}" if tail.edge else f"all {count(tail.cases)}"
-    misfit = f"Scores promise too {'much' if tail.promised > tail.positives else 'little'} to be probabilities"
+    misfit = f"Scores are too {'high' if tail.promised > tail.positives else 'low'} to be probabilities"
     return (
         f"{misfit if tail.is_misfit else 'No clear sign that scores are off'}. Of {cases}, {count(tail.positives)} "
         f"{snapshot.words.did(tail.positives)}, against {roughly(tail.promised)} promised."

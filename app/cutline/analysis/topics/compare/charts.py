@@ -72,7 +72,8 @@ def leads_chart(snapshot: Snapshot, views: list[Snapshot], leads: Leads | None) 
             marks.append(Bars(left, right, np.full(len(left), STRIP), labels, FLOOR, ink=ink))
             marks.append(Line(leads.sizes, leads.share_of_possible[at], ink=ink, name=labelled[at], describe=describe))
 
-    starts_high = leads is not None and (leads.share_of_possible[:, leads.sizes <= longest**NAMED] > 0.8).any()
+    start = leads.share_of_possible[:, leads.sizes <= longest**NAMED] if leads else np.empty(0)
+    starts_high = np.count_nonzero(start > 0.75) > np.count_nonzero(abs(start - 0.45) < 0.15)
 
     def cut_at(size: float) -> Cut:
         size, lists = round(size), snapshot.scored.lists
@@ -85,7 +86,7 @@ def leads_chart(snapshot: Snapshot, views: list[Snapshot], leads: Leads | None) 
         Axis(
             f"Cases reviewed per {shortened(str(per))}" if per else "Cases reviewed", (1.0, longest), "number", log=True
         ),
-        Axis("Found, of the most possible", (FLOOR, 1.0), lowest_tick=0),
+        Axis("Share of what a perfect score finds", (FLOOR, 1.0), lowest_tick=0),
         tuple(marks),
         Marker(max(cutting.depth(views[0]), 1.0), None, cutting.name(views[0]), cut_at),
         meaning=(

@@ -14,7 +14,7 @@ SMALLEST_P = 0.001
 
 
 def verdict(duel: Duel) -> str:
-    """old finds 22 more than new in the top 50 (26 against 4, likely 13 to 29 more)."""
+    """old finds 22 more than new in the top 50 (26 against 4; on other cases, likely 13 to 29 more)."""
     where, (ahead, behind) = f"the {cutting.name(duel.first)}", _by_lead(duel)
     if not duel.first.matrix.size:
         return "No case is above your cut, so there is nothing to compare."
@@ -27,8 +27,8 @@ def verdict(duel: Duel) -> str:
         return f"{winner} and {loser} pick the very same cases in {where}, and find {most}."
     if not decided:
         return f"Too close to call: in {where}, {winner} finds {most} and {loser} {fewest}."
-    lead, interval = count(abs(duel.lead)), likely(_lead_of(duel, ahead), _rough)
-    return f"{winner} finds {lead} more than {loser} in {where} ({most} against {fewest}, {interval} more)."
+    lead, interval = count(abs(duel.lead)), f"on other cases, {likely(_lead_of(duel, ahead), _rough)} more"
+    return f"{winner} finds {lead} more than {loser} in {where} ({most} against {fewest}; {interval})."
 
 
 def advice(duel: Duel) -> str:
@@ -36,11 +36,11 @@ def advice(duel: Duel) -> str:
     decided, (ahead, behind) = if_ready(duel.is_decided), _by_lead(duel)
     if not decided:
         return "A gap of this size could be luck. More cases would settle it." if duel.lead and decided is False else ""
-    said = f"For a list of this length, use {duel.names[ahead]} rather than {duel.names[behind]}."
+    said = f"For a list this long, use {duel.names[ahead]}."
     theirs, its = (side.scored.areas.roc_auc for side in (duel.sides[behind], duel.sides[ahead]))
     if theirs is not None and its is not None and theirs > its and measure(theirs) != measure(its):
         said += (
-            f" The latter has the higher ROC AUC ({measure(theirs)} against {measure(its)}), but earns it "
+            f" The other has the higher ROC AUC ({measure(theirs)} against {measure(its)}), but earns it "
             "below the cut, where nobody looks."
         )
     return said

@@ -19,8 +19,9 @@ def source_of_false_alarms(figures: GroupFigures) -> str:
     most = int(alarms.argmax())
     if alarms[most] < max(FEW, alarms.sum() * max(0.5, 2 * cases[most] / cases.sum())):
         return ""
+    total, there = count(alarms.sum()), count(alarms[most])
     return (
-        f"Of your {count(alarms.sum())} false alarms, {count(alarms[most])} are in "
+        f"{'All' if there == total else f'{there} of'} your {total} false alarms are in "
         f"“{shortened(figures.split.names[most])}”, which has {percent(cases[most] / cases.sum())} of the cases."
     )
 
@@ -30,6 +31,5 @@ def false_alarms_note(snapshot: Snapshot) -> str:
     with suppress(Refusal):  # the Groups page says what is wrong with the column
         if grouping := snapshot.settings.of(GroupOptions).by or grouping_unasked(snapshot.study):
             split = split_of(snapshot.study, snapshot.settings.score, grouping)
-            if said := source_of_false_alarms(GroupFigures(snapshot, split)):
-                return f"{said} The Groups page has more."
+            return source_of_false_alarms(GroupFigures(snapshot, split))
     return ""

@@ -37,7 +37,11 @@ def section(snapshot: Snapshot, view: View | None = None) -> Section:
 
 def _ranking(figures: GroupFigures) -> Section:
     answer, note = _within(figures)
-    notes = if_ready(lambda: source_of_false_alarms(figures)), note, _range(figures, figures.roc_auc)
+    source = if_ready(lambda: source_of_false_alarms(figures))
+    is_reassuring = gap(figures.split, figures.snapshot.scored.areas.roc_auc) <= 0
+    if source and is_reassuring:
+        answer, source = source, answer
+    notes = source, note, _range(figures, figures.roc_auc)
     shown = figures.cases, figures.positives, figures.base_rate, figures.roc_auc, figures.average_precision
     table = figures.table(
         "Each group ranked alone", figures.split.present, *shown, figures.comparable_average_precision

@@ -30,13 +30,13 @@ def view(snapshot: Snapshot, name: str) -> Section:
 
 
 def section(snapshot: Snapshot) -> Section:
-    """The first view, followed by the answers and the charts of the others."""
+    """The first view, followed by the charts of the others, and those of their answers that need no theory."""
     if not has_both_outcomes(snapshot):
         return Section(_one_outcome(snapshot))
-    first, *others = views = [section_of(snapshot) for section_of in VIEWS.values()]
+    first, hardest, _, length, rarity, _ = views = [section_of(snapshot) for section_of in VIEWS.values()]
     return Section(
         first.answer,
-        (first.notes[0], *(other.answer for other in others)),
+        (*first.notes, hardest.answer, length.answer, rarity.answer),
         tuple({figure.label: figure for each in views[:2] for figure in each.figures}.values()),
         tuple(chart for each in views for chart in each.charts),
     )

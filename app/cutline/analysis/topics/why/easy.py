@@ -68,8 +68,8 @@ def section(snapshot: Snapshot) -> Section:
     pairs, negatives = pairs_of(scored), scored.ranking.negatives.total * snapshot.weight
     hard, auc = pairs.hard_negative_auc(share), scored.areas.roc_auc
     answer = (
-        f"What-if: with the easiest {percent(1 - share)} set aside, AUC goes from {measure(auc)} to {measure(hard)}. "
-        f"Guessing gets {measure(share / 2)}."
+        f"With the easiest {percent(1 - share)} set aside, AUC goes from {measure(auc)} to {measure(hard)}. "
+        f"Against the rest, guessing gets {measure(share / 2)}, not 0.5."
         if share < 1
         else f"Against all the {words.negatives}, AUC is {measure(auc)}. Guessing gets {measure(0.5)}."
     )

@@ -47,13 +47,13 @@ def _answer(snapshot: Snapshot) -> str:
 
 def _notes(snapshot: Snapshot) -> tuple[str, ...]:
     matrix, words = snapshot.matrix, snapshot.words
-    return (
-        f"AUC sees shares: your cut takes {percent(matrix.false_positive_rate)} of the "
-        f"{words.negative_cases(matrix.fp + matrix.tn)}, and {percent(matrix.recall)} of the "
-        f"{count(matrix.tp + matrix.fn)} that {words.did(matrix.tp + matrix.fn)}. "
-        f"You see counts: {count(matrix.fp)} and {count(matrix.tp)}.",
-        *filter(None, [if_ready(lambda: false_alarms_note(snapshot))]),
+    shares = (
+        f"AUC goes by shares: the {plural(matrix.fp, 'false alarm')} {agreeing(matrix.fp, 'is', 'are')} "
+        f"{percent(matrix.false_positive_rate)} of the {words.negative_cases(matrix.fp + matrix.tn)}, and the "
+        f"{count(matrix.tp)} found {agreeing(matrix.tp, 'is', 'are')} {percent(matrix.recall)} of the "
+        f"{count(matrix.tp + matrix.fn)} that {words.did(matrix.tp + matrix.fn)}. Your list goes by counts."
     )
+    return tuple(filter(None, [if_ready(lambda: false_alarms_note(snapshot)), shares]))
 
 
 def _chart(snapshot: Snapshot, by_count: bool, top: Range, x: Range | None = None, _: Range | None = None) -> Chart:

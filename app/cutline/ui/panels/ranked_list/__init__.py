@@ -53,8 +53,12 @@ class RankedList(View):
 
     def _name_list(self) -> None:
         if (excerpt := self.table.excerpt) is not None and not excerpt.cell:
-            lists = excerpt.snapshot.study.lists
-            self.title.setText(f"List of {lists.names[self.table.list_in_view]}" if lists else "Ranked list")
+            study, top = excerpt.snapshot.study, self.table.top
+            if study.lists and study.scope.per:
+                kind = "Week" if study.scope.per.period == "week" else "List"
+                self.title.setText(f"{kind} of {study.lists.names[self.table.list_in_view]}")
+            else:
+                self.title.setText(f"Ranked list, from rank {top + 1:,}" if top else "Ranked list")
 
     def _turner(self, name: str, step: int) -> QToolButton:
         button = QToolButton(arrowType=Qt.ArrowType.RightArrow if step > 0 else Qt.ArrowType.LeftArrow)

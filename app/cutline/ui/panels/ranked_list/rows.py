@@ -6,14 +6,13 @@ from functools import lru_cache, partial
 from itertools import compress
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetrics,
     QHelpEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QResizeEvent,
     QStandardItemModel,
 )
@@ -31,6 +30,7 @@ from cutline.ui import theme
 from cutline.ui.widgets.text import tip
 
 PAD = 5
+ASIDE = 3  # pixels by which the rows beside the cut's handle make room for it
 LONGEST_CELL = 200
 
 
@@ -130,6 +130,9 @@ class RankedRows(QAbstractScrollArea):
         colours, width = theme.colours(), self.viewport().width()
         lines, rows = self.texts(self.top, self.top + self.rows_in_view + 1)
         tops = [round(self.y_of(index)) for index in range(self.top, self.top + len(rows))]
+        cuts = self.cuts_in_view()
+        handles = {round(self.y_of(round(self.index_at(y)))): in_list for in_list, y in cuts.items()}
+        text_tops = [y + ASIDE * ((y in handles) - (y + self.row_height in handles)) for y in tops]
         with QPainter(self.viewport()) as painter:
             shade = colours.tint(Ink.CUT, 0.09)
             for y, inside, rank in zip(tops, lines.inside.tolist(), lines.ranks.tolist(), strict=True):
@@ -143,12 +146,14 @@ class RankedRows(QAbstractScrollArea):
             for column in range(max(first, 0), self.header.count() if last < 0 else last + 1):
                 painter.setPen(QColor(colours.text if column else colours.muted))
                 marked = (lines.labels == POSITIVE) & (column == self.columns.outcome)
-                cells = [(y, row[column]) for y, row in zip(tops, rows, strict=True)]
+                cells = [(y, row[column]) for y, row in zip(text_tops, rows, strict=True)]
                 self._paint_cells(painter, column, compress(cells, ~marked), bold=False)
                 painter.setPen(colours.ink(Ink.POSITIVE))
                 self._paint_cells(painter, column, compress(cells, marked), bold=True)
-            for in_list, y_of_cut in self.cuts_in_view().items():
-                _paint_cut(painter, y_of_cut, width, f"↕ {_cut_caption(self.excerpt.snapshot, in_list)}", colours)
+            for line in cuts.values():
+                painter.fillRect(0, round(line) - 1, width, 2, colours.ink(Ink.CUT))
+            for y, in_list in handles.items():
+                _paint_handle(painter, y, width, f"↕ {_cut_caption(self.excerpt.snapshot, in_list)}", colours)
 
     def _paint_cells(self, painter: QPainter, column: int, cells: Iterable[tuple[int, str]], *, bold: bool) -> None:
         painter.setFont(theme.font(bold=bold))
@@ -156,7 +161,7 @@ class RankedRows(QAbstractScrollArea):
         x, room = self.header.sectionViewportPosition(column) + PAD, self.header.sectionSize(column) - 2 * PAD
         baseline = (self.row_height + metrics.capHeight()) // 2
         for y, text in cells:
-            painter.drawText(x, y + baseline, self._fitted(text, room, bold))
+            painter.drawText(x, y + baseline, self._fitted(text, room, bold, column == self.columns.outcome))
 
     def _show_columns(self, excerpt: Excerpt) -> None:
         self.columns = list_columns(excerpt.snapshot)
@@ -183,9 +188,9 @@ class RankedRows(QAbstractScrollArea):
         self.viewport().update()
 
 
-def _fitted(plain: QFontMetrics, heavy: QFontMetrics, text: str, room: int, bold: bool) -> str:
-    metrics = heavy if bold else plain
-    return metrics.elidedText(shortened(text, LONGEST_CELL), Qt.TextElideMode.ElideRight, room)
+def _fitted(plain: QFontMetrics, heavy: QFontMetrics, text: str, room: int, bold: bool, keep_end: bool) -> str:
+    metrics, mode = heavy if bold else plain, Qt.TextElideMode
+    return metrics.elidedText(shortened(text, LONGEST_CELL), mode.ElideMiddle if keep_end else mode.ElideRight, room)
 
 
 def _cut_caption(snapshot: Snapshot, in_list: int) -> str:
@@ -195,16 +200,15 @@ def _cut_caption(snapshot: Snapshot, in_list: int) -> str:
     if above < rows < end and end - above > 1:
         return f"{name} · in a tie of {count(end - above)}"
     stands_for_more = snapshot.weight != 1 or snapshot.scored.ranking.weighted
-    return f"{name} · {plural(rows, 'real row')}" if stands_for_more else name
+    return f"{name} · {plural(rows, 'row')} of the file" if stands_for_more else name
 
 
-def _paint_cut(painter: QPainter, y: float, width: int, name: str, colours: theme.Colours) -> None:
+def _paint_handle(painter: QPainter, y: int, width: int, name: str, colours: theme.Colours) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(colours.ink(Ink.CUT), 2))
-    painter.drawLine(QLineF(0, round(y), width, round(y)))
+    painter.setPen(Qt.PenStyle.NoPen)
     painter.setFont(theme.font(0.9, bold=True))
     metrics = painter.fontMetrics()
-    handle = QRectF(0, round(y) - metrics.height() / 2, metrics.horizontalAdvance(name) + 14, metrics.height())
+    handle = QRectF(0, y - metrics.height() / 2, metrics.horizontalAdvance(name) + 14, metrics.height())
     handle.moveRight(width - 6)
     painter.setBrush(colours.ink(Ink.CUT))
     painter.drawRoundedRect(handle, handle.height() / 2, handle.height() / 2)
