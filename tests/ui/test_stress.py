@@ -4,8 +4,9 @@ import gc
 import os
 import weakref
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 from walker import Walker
 
@@ -50,3 +51,12 @@ def test_hidden_pages_keep_no_earlier_ranking(app):
     gc.collect()
     assert [study() for study in studies] == [None] * len(studies)
     assert app.page("overview").ranked_list.table.excerpt.snapshot.study is app.store.snapshot.study
+
+
+def test_a_search_does_not_outlive_its_file(app):
+    search = app.open(HIRING_SAMPLE).overview.ranked_list.search
+    QTest.keyClicks(search, "1")
+    QTest.keyClick(search, Qt.Key.Key_Return)
+    assert search in app.window.jobs.channels
+    app.window.close_file()
+    assert app.window.jobs.idle

@@ -31,6 +31,10 @@ class Jobs(QObject):
     def idle(self) -> bool:
         return not self._tickets
 
+    @property
+    def channels(self) -> list[object]:
+        return list(self._tickets)
+
     def start(
         self,
         channel: object,

@@ -88,6 +88,7 @@ class MainWindow(QMainWindow):
         """Without asking about unsaved changes."""
         if self.workspace:
             self.workspace.store.close()
+            self.work.drop_within(self.workspace)
             self._screens.removeWidget(self.workspace)
             self.workspace.deleteLater()
         self.workspace = None

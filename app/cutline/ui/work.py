@@ -66,6 +66,11 @@ class Work(Card):
             self._quiet.stop()
             self.hide()
 
+    def drop_within(self, widget: QWidget) -> None:
+        """Stop the jobs of all that is inside a widget which is about to go."""
+        for channel in set(self.jobs.channels).intersection(widget.findChildren(QObject)):
+            self.drop(channel)
+
     def cancel(self) -> None:
         for channel, failed in list(self._running.items())[-1:]:
             self._end(channel, failed, Cancelled())
