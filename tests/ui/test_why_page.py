@@ -110,3 +110,7 @@ def test_it_names_the_group_that_gives_the_false_alarms(app):
     source = "All your 30 false alarms are in “east”, which has 38% of the cases."
     assert page.notes.text().startswith(source)
     assert app.page("groups").answer.text() == source
+
+
+def test_a_group_that_holds_the_positives_too_is_not_blamed_for_the_false_alarms(app):
+    assert app.open(HIRING_SAMPLE).page("why").notes.text().startswith("AUC goes by shares")

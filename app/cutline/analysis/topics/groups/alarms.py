@@ -11,17 +11,19 @@ from cutline.analysis.snapshot import Snapshot
 from cutline.analysis.topics.groups.options import GroupOptions, grouping_unasked
 from cutline.analysis.words import shortened
 from cutline.data.refusal import Refusal
+from cutline.metrics.arrays import ratio
 
 
 def source_of_false_alarms(figures: GroupFigures) -> str:
-    """Only if one group gives most of them, and over twice its share."""
-    alarms, cases = np.asarray(figures.at_cut.fp.cases), figures.cases.values
+    """Only if one group gives most of them, and over twice its share of the cases and of the positives."""
+    alarms, cases, positives = np.asarray(figures.at_cut.fp.cases), figures.cases.values, figures.positives.values
     most = int(alarms.argmax())
-    if alarms[most] < max(FEW, alarms.sum() * max(0.5, 2 * cases[most] / cases.sum())):
+    its_share = max(ratio(each[most], each.sum()) or 0 for each in (cases, positives))
+    if alarms[most] < max(FEW, alarms.sum() * max(0.5, 2 * its_share)):
         return ""
     total, there = count(alarms.sum()), count(alarms[most])
     return (
-        f"{'All' if there == total else f'{there} of'} your {total} false alarms are in "
+        f"{f'All your {total} false alarms' if there == total else f'Of your {total} false alarms, {there}'} are in "
         f"“{shortened(figures.split.names[most])}”, which has {percent(cases[most] / cases.sum())} of the cases."
     )
 
