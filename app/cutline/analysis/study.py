@@ -52,8 +52,8 @@ class Scored:
         self.name, self.ranking, self.lists = name, ranking, lists
         self.areas = Areas(ranking)
         self.reliability = Reliability(ranking, score_maximum)
-        self.sketch = lru_cache(2)(lambda detail: outline(ranking, detail=detail))
-        """The outline with fewer points, for a chart of many curves."""
+        self.outline_within = lru_cache(4)(partial(outline, ranking))
+        """For some ranges of recall and of the false-positive rate, or with fewer points."""
         self._place = lru_cache(PLACES_KEPT)(lists.place if lists else partial(place, ranking))
 
     @cached_property

@@ -1,13 +1,13 @@
 """Rows of the ranked list, for export."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from cutline.analysis import formats
-from cutline.analysis.content import Table
+from cutline.analysis.content import Rows, Table
 from cutline.analysis.listing import Cell, Excerpt, Lines
 from cutline.analysis.overview.matrix import cells
 from cutline.analysis.snapshot import Snapshot
@@ -41,17 +41,13 @@ def flagged_table(snapshot: Snapshot) -> Table:
     ours = tuple(_placing(snapshot, _taken(lines, slice(0))))
     theirs = [name for name in (dataset.roles.id, dataset.roles.outcome, snapshot.settings.score) if name]
 
-    class Rows(Sequence[Sequence[str]]):
-        def __len__(self) -> int:
-            return len(lines.positions)
+    def write(at: int) -> Any:
+        line = _taken(lines, [at])
+        values = (as_values(column)[0] for column in _placing(snapshot, line).values())
+        texts = dict(zip(dataset.columns, dataset.cells(line.file_rows)[0], strict=True))
+        return *(each if isinstance(each, str) else formats.count(each) for each in values), *map(texts.get, theirs)
 
-        def __getitem__(self, at: Any) -> Any:
-            line = _taken(lines, [at])
-            values = (as_values(column)[0] for column in _placing(snapshot, line).values())
-            texts = dict(zip(dataset.columns, dataset.cells(line.file_rows)[0], strict=True))
-            return *(each if isinstance(each, str) else formats.count(each) for each in values), *map(texts.get, theirs)
-
-    return Table(FLAGGED, (*ours, *theirs), Rows(), individual=True)
+    return Table(FLAGGED, (*ours, *theirs), Rows(len(lines.positions), write), individual=True)
 
 
 def _flagged(snapshot: Snapshot) -> Lines:

@@ -22,7 +22,7 @@ from cutline.analysis.charts import (
 )
 from cutline.analysis.formats import count, percent, score
 from cutline.analysis.snapshot import Snapshot
-from cutline.metrics import Curve, outline
+from cutline.metrics import Curve
 from cutline.metrics.arrays import Floats
 from cutline.metrics.intervals import precision_band, recall_band
 
@@ -39,7 +39,7 @@ class Bands:
 
 def roc_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
     def points_of(view: Snapshot) -> Curve:
-        return view.scored.outline if x == y == WHOLE else outline(view.scored.ranking, y, x)
+        return view.scored.outline if x == y == WHOLE else view.scored.outline_within(y, x)
 
     matrix, points = snapshot.matrix, points_of(snapshot)
     marks: list[Mark] = [Line(np.array(WHOLE), np.array(WHOLE), ink=Ink.CHANCE, name="at random")]
@@ -70,7 +70,7 @@ def roc_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
 
 def precision_recall_chart(snapshot: Snapshot, x: Range = WHOLE, y: Range = WHOLE) -> Chart:
     def points_of(view: Snapshot) -> Curve:
-        return view.scored.outline if x == WHOLE else outline(view.scored.ranking, x)
+        return view.scored.outline if x == WHOLE else view.scored.outline_within(x)
 
     matrix, points = snapshot.matrix, points_of(snapshot)
     chance = np.full(2, snapshot.base_rate, dtype=np.float64)

@@ -42,16 +42,13 @@ class SectionPage(View):
     """Subclasses pass their controls, keep them in step in `draw_controls`, and may choose `places`."""
 
     note_lines = 2
+    figure_widths: Sequence[int] = ()
 
-    def __init__(self, store: Store, topic: Topic, *controls: Item, widths: Sequence[int] = ()) -> None:
-        """`widths` are those of the figures, where they are not all alike."""
+    def __init__(self, store: Store, topic: Topic, *controls: Item) -> None:
         super().__init__(store)
         self.topic = topic
-        self.answer, self.notes, self.figures = (
-            Text(scale=1.4, bold=True),
-            Text(lines=self.note_lines),
-            Figures(widths=widths),
-        )
+        self.answer, self.notes = Text(scale=1.4, bold=True), Text(lines=self.note_lines)
+        self.figures = Figures(widths=self.figure_widths)
         self.notes.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.charts: list[ChartCard] = []
         self.tables: list[TableCard] = []

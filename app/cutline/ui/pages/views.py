@@ -1,6 +1,6 @@
 """The base of a page that has several views, each with an answer of its own."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QTabBar
@@ -23,14 +23,12 @@ class Tabs(QTabBar):
 
 
 class ViewsPage(SectionPage):
-    def __init__(
-        self, store: Store, topic: Topic, views: Iterable[str], *controls: Item, widths: Sequence[int] = ()
-    ) -> None:
+    def __init__(self, store: Store, topic: Topic, views: Iterable[str], *controls: Item) -> None:
         self.tabs = Tabs(expanding=False, drawBase=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Views")
         for name in views:
             self.tabs.addTab(name)
-        super().__init__(store, topic, self.tabs, *controls, widths=widths)
+        super().__init__(store, topic, self.tabs, *controls)
         self.tabs.currentChanged.connect(self.refresh)
 
     @property

@@ -17,7 +17,6 @@ from cutline.ui.widgets.layout import row
 from cutline.ui.widgets.text import label, tip
 
 SIZES = 1, 2, 5
-STOPS = [float(f"{size}e{power}") for power in range(-9, 0) for size in SIZES] + [1.0]
 
 
 class Page(ViewsPage):
@@ -54,6 +53,5 @@ class Page(ViewsPage):
 
     def _step(self, steps: int) -> None:
         share, least = hardest(self.store.snapshot), least_share(self.store.snapshot.scored)
-        decade = min(max(steps, -len(SIZES)), len(SIZES))
-        if (stop := next_stop([stop for stop in STOPS if stop >= least], share, decade)) != share:
+        if (stop := next_stop(share, steps, SIZES, round(math.log10(least)), 0)) != share:
             self._keep(stop)

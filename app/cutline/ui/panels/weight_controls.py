@@ -18,7 +18,6 @@ from cutline.ui.widgets.text import label, literal, tip
 
 LEAST, MOST = -3, 4  # the slider's powers of ten
 SIZES = 1, 1.5, 2, 3, 5, 7
-STOPS = [float(f"{size}e{power}") for power in range(LEAST, MOST) for size in SIZES] + [10.0**MOST]
 STICKY = 0.06  # powers of ten within which the slider settles on ×1
 
 
@@ -77,5 +76,4 @@ class WeightControls(View):
         self.store.reweight(1.0 if abs(power) < STICKY else float(f"{10**power:.2g}"))
 
     def _step(self, steps: int) -> None:
-        decade = min(max(steps, -len(SIZES)), len(SIZES))
-        self.store.reweight(next_stop(STOPS, self.store.settings.negative_weight, decade))
+        self.store.reweight(next_stop(self.store.settings.negative_weight, steps, SIZES, LEAST, MOST))

@@ -34,10 +34,14 @@ def step_by_key(event: QKeyEvent, keys: dict[Key, int], gestures: Gestures, step
     return True
 
 
-def next_stop(stops: Sequence[float], value: float, steps: int) -> float:
-    """The round value that lies so many steps on, among rising `stops`. With none ahead, `value` stays."""
+def next_stop(value: float, steps: int, sizes: Sequence[float], least: int, most: int) -> float:
+    """The round value so many steps on, a power of ten at most. With none ahead, `value` stays.
+
+    The round values are `sizes` times each power of ten, from 10 ** `least` to 10 ** `most`.
+    """
+    stops = [float(f"{size}e{power}") for power in range(least, most) for size in sizes] + [10.0**most]
     ahead = [stop for stop in (stops if steps > 0 else stops[::-1]) if (stop - value) * steps > 0]
-    return [value, *ahead[: abs(steps)]][-1]
+    return [value, *ahead[: min(abs(steps), len(sizes))]][-1]
 
 
 class Entry(QLineEdit):

@@ -17,10 +17,9 @@ from cutline.analysis.overview.curves import (
     roc_line,
 )
 from cutline.analysis.snapshot import Snapshot
-from cutline.analysis.study import Scored
 from cutline.analysis.topics.compare.leads import Leads
 from cutline.analysis.words import shortened
-from cutline.metrics import Curve, Cut, Threshold, outline
+from cutline.metrics import Cut, Threshold
 
 FLOOR, STRIP = -0.14, 0.05  # the leader has a strip of its own, below 0%
 DETAIL = 200  # shared among the curves, which must all be repainted within a frame
@@ -36,18 +35,12 @@ def overlaid(snapshot: Snapshot, views: list[Snapshot], is_roc: bool, x: Range =
         if name == snapshot.settings.score:
             line = own.marks[-1]
         elif is_roc:
-            line = roc_line(view, _points(view.scored, detail, y, x))
+            line = roc_line(view, view.scored.outline_within(y, x, detail))
         else:
-            line = precision_recall_line(view, _points(view.scored, detail, x, WHOLE))
+            line = precision_recall_line(view, view.scored.outline_within(x, WHOLE, detail))
         label = snapshot.study.label(name)
         marks.append(replace(line, ink=ink_of(snapshot, name), name=label, describe=_named(label, line.describe)))
     return replace(own, marks=tuple(marks), zoomed=partial(overlaid, snapshot, views, is_roc))
-
-
-def _points(scored: Scored, detail: int, recall: Range, false_positive_rate: Range) -> Curve:
-    if recall == false_positive_rate == WHOLE:
-        return scored.sketch(detail)
-    return outline(scored.ranking, recall, false_positive_rate, detail)
 
 
 def leads_chart(snapshot: Snapshot, views: list[Snapshot], leads: Leads | None) -> Chart:
