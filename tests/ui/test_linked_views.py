@@ -346,3 +346,8 @@ def test_the_what_if_is_also_given_at_the_files_own_size(eight):
     assert eight.store.snapshot.matrix.tp == 0
     said = "This imagines 32 cases. Your top 2 would find about 0.2 in a list of 8 such cases."
     assert eight.overview.headline.notes.text().startswith(said)
+
+
+def test_an_ampersand_in_an_outcome_makes_no_shortcut(app):
+    app.open("kind,score\nR&D,.9\nSales,.2\nSales,.4\n", outcome="kind", positive="R&D")
+    assert app.workspace.what_if.rarer.shortcut().isEmpty()

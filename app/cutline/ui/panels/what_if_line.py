@@ -14,7 +14,7 @@ from cutline.ui.store import Store
 from cutline.ui.view import View
 from cutline.ui.widgets.layout import row
 from cutline.ui.widgets.link import Link
-from cutline.ui.widgets.text import Text
+from cutline.ui.widgets.text import Text, literal
 
 HINT = (
     "Drag the orange cut in the list or on any chart, and everything follows. Point at a number to see what it means."
@@ -27,7 +27,7 @@ class WhatIfLine(View):
         self.text, self._hint = Text(), HINT
         question = f"What if “{shortened(store.snapshot.words.positive, 26)}” were ten times rarer?"
         self.rarer = Link([question])
-        self.rarer.setText(question)
+        self.rarer.setText(literal(question))
         self.rarer.clicked.connect(lambda: store.reweight(weight_for_ten_times_rarer(store.snapshot) or 1.0))
         row((self.text, 1), self.rarer, parent=self).setContentsMargins(6, 1, 6, 1)
 

@@ -24,4 +24,4 @@ class Link(QPushButton):
         with QPainter(self) as painter:
             painter.setFont(font)
             painter.setPen(self.palette().link().color())
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.text())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextHideMnemonic, self.text())
