@@ -1,10 +1,13 @@
 """The cut: its form, its value, the lists that it is taken in, and a slider."""
 
 import math
+from functools import lru_cache
 
 from cutline.analysis import cutting, formats
+from cutline.analysis.columns import Grouping
 from cutline.analysis.grouping.choices import groupings
 from cutline.analysis.snapshot import Snapshot
+from cutline.data import Dataset
 from cutline.data.refusal import Refusal
 from cutline.metrics import Cut, Threshold, Top, TopShare
 from cutline.ui.store import Store
@@ -23,6 +26,7 @@ class CutControls(View):
         self.per = Choice("Lists to cut", lambda per: store.rescope("choosing the lists", per=per))
         self.per.setToolTip(tip("Take the cut once over the whole file, or again in each day, queue or other list."))
         self.per.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 20))
+        self._lists_of = lru_cache(1)(_lists_of)  # it looks at every column, which is too much for each frame
         self.slider = Slider("Cut slider", store, store.step_cut)
         self.slider.slid.connect(self._slide)
         caption = label("&Review")
@@ -44,7 +48,7 @@ class CutControls(View):
 
     def _show_lists(self, snapshot: Snapshot) -> None:
         per = self.store.settings.scope.per
-        lists = [(f"per {name}", each) for name, each in groupings(snapshot.study.dataset, per)]
+        lists = self._lists_of(snapshot.study.dataset, per)
         self.per.show_choices([("overall", None), *lists], per)
         self.per.view().setMinimumWidth(self.per.sizeHint().width())
         self.per.setVisible(bool(lists))
@@ -67,3 +71,7 @@ class CutControls(View):
         extent = cutting.extent(snapshot)
         cases = math.expm1(share * math.log1p(extent))
         self.store.move_cut(cutting.at_depth(snapshot, extent if share == 1 else round(cases, 0 if extent >= 5 else 2)))
+
+
+def _lists_of(dataset: Dataset, per: Grouping | None) -> list[tuple[str, Grouping]]:
+    return [(f"per {name}", each) for name, each in groupings(dataset, per)]
